@@ -1,0 +1,95 @@
+// A spin's rules as plain integers. pyprobe/backends/tables.py explains each field.
+#pragma once
+
+#include <bitset>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "support/words.hpp"
+
+namespace pyprobe::slots {
+
+inline constexpr std::size_t kMaxReels = 12;
+inline constexpr std::size_t kMaxRows = 12;
+inline constexpr std::size_t kMaxSymbols = 256;
+inline constexpr std::size_t kMaxScreens = 1000;
+inline constexpr Word kMaxCredits = (Word{1} << 63) - 1;
+
+using Symbol = std::uint8_t;
+using SymbolSet = std::bitset<kMaxSymbols>;
+
+enum class Wins : std::uint8_t { kLines, kWays, kAnywhere, kClusters };
+enum class Direction : std::uint8_t { kLeft, kRight, kBoth, kAdjacent };
+enum class Combine : std::uint8_t { kLargest, kProduct, kSum };
+
+struct Prize {
+    Word credits = 0;
+    Word awards = 0;
+
+    bool operator==(const Prize&) const = default;
+    bool wins() const { return (credits | awards) != 0; }
+    // On a line, a win with an award outranks any without one.
+    std::pair<bool, Word> rank() const { return {awards != 0, credits}; }
+};
+
+struct Height {
+    std::size_t rows;
+    Word weight;
+};
+
+struct Reel {
+    std::vector<Symbol> strip;
+    std::vector<Word> weights;
+    std::vector<Height> heights;
+};
+
+struct Target {
+    SymbolSet fits;
+    std::vector<Prize> prizes;
+    std::size_t source;
+};
+
+struct Wild {
+    Symbol symbol;
+    Word multiplier;
+    bool expands;
+    std::vector<Prize> prizes;
+    std::size_t source;
+};
+
+struct Pattern {
+    std::vector<std::optional<SymbolSet>> fits;
+    Prize prize;
+    std::size_t source;
+};
+
+struct Scatter {
+    SymbolSet symbols;
+    std::vector<bool> on_reels;
+    std::vector<Prize> prizes;
+    std::size_t source;
+};
+
+struct SpinTables {
+    std::size_t symbols;
+    std::size_t sources;
+    std::vector<Reel> reels;
+    Wins wins;
+    Direction direction;
+    Combine combine;
+    std::vector<std::vector<std::uint8_t>> lines;
+    std::vector<Target> targets;
+    std::vector<Wild> wilds;
+    std::vector<Pattern> patterns;
+    std::vector<Scatter> scatters;
+    std::vector<Word> cascade_multipliers;
+    bool scatters_each;
+};
+
+// For each reel, the first stop and the one past the last.
+using Box = std::vector<std::pair<std::size_t, std::size_t>>;
+
+}  // namespace pyprobe::slots

@@ -1,0 +1,36 @@
+// What a running kernel shares with the thread that waits for it.
+#pragma once
+
+#include <atomic>
+#include <exception>
+
+namespace pyprobe {
+
+struct Cancelled : std::exception {
+    const char* what() const noexcept override { return "the run was cancelled"; }
+};
+
+class Control {
+  public:
+    void cancel() { cancelled_.store(true, std::memory_order_relaxed); }
+
+    // Kernels call this every few milliseconds at most.
+    void check() const {
+        if (cancelled_.load(std::memory_order_relaxed)) throw Cancelled();
+    }
+
+    // Adds a share of the whole job, which is 1.
+    void advance(double share) {
+        double done = progress();
+        while (!done_.compare_exchange_weak(done, done + share, std::memory_order_relaxed)) {
+        }
+    }
+
+    double progress() const { return done_.load(std::memory_order_relaxed); }
+
+  private:
+    std::atomic<bool> cancelled_{false};
+    std::atomic<double> done_{0};
+};
+
+}  // namespace pyprobe

@@ -1,0 +1,79 @@
+// Multi-word unsigned arithmetic on little-endian 64-bit words.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+#if defined(_MSC_VER) && !defined(__SIZEOF_INT128__)
+#include <intrin.h>
+#endif
+
+namespace pyprobe {
+
+using Word = std::uint64_t;
+
+struct DoubleWord {
+    Word low;
+    Word high;
+};
+
+inline DoubleWord multiply(Word a, Word b) {
+#if defined(__SIZEOF_INT128__)
+    const __uint128_t product = static_cast<__uint128_t>(a) * b;
+    return {static_cast<Word>(product), static_cast<Word>(product >> 64)};
+#else
+    return {a * b, __umulh(a, b)};
+#endif
+}
+
+// Returns the low word of a * b + addend + carry, and leaves the high word in carry.
+inline Word multiply_add(Word a, Word b, Word addend, Word& carry) {
+    auto [low, high] = multiply(a, b);
+    low += addend;
+    high += low < addend;
+    low += carry;
+    carry = high + (low < carry);
+    return low;
+}
+
+// An integer of N words. Callers choose N from a bound on the result, so it never wraps.
+template <std::size_t N>
+struct Wide {
+    std::array<Word, N> words{};
+
+    Wide() = default;
+    explicit Wide(Word value) : words{value} {}
+
+    bool operator==(const Wide&) const = default;
+
+    bool is_zero() const {
+        Word any = 0;
+        for (const Word word : words) any |= word;
+        return any == 0;
+    }
+
+    // *this += other * factor
+    template <std::size_t M>
+    void add_product(const Wide<M>& other, Word factor) {
+        static_assert(M <= N);
+        Word carry = 0;
+        for (std::size_t i = 0; i + 1 < N; ++i) {
+            words[i] = multiply_add(i < M ? other.words[i] : 0, factor, words[i], carry);
+        }
+        words[N - 1] += (M == N ? other.words[M - 1] * factor : 0) + carry;
+    }
+
+    Wide& operator+=(const Wide& other) {
+        add_product(other, 1);
+        return *this;
+    }
+
+    Wide operator*(Word factor) const {
+        Wide product;
+        product.add_product(*this, factor);
+        return product;
+    }
+};
+
+}  // namespace pyprobe

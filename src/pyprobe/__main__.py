@@ -1,0 +1,3 @@
+from pyprobe.cli.main import main
+
+main()

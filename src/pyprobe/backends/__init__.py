@@ -1,0 +1,1 @@
+"""The native modules, and the one place that chooses among the backends."""

@@ -1,0 +1,43 @@
+"""Options and the progress bar that the commands share."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import click
+
+from pyprobe.backends.selector import NAMES
+from pyprobe.progress import Progress
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+backend_option = click.option(
+    "--backend", type=click.Choice(NAMES), help="Force a backend.  [default: the fastest]"
+)
+threads_option = click.option("--threads", type=int, help="Threads to use.  [default: all cores]")
+seed_option = click.option(
+    "--seed", type=int, help="The simulation's seed.  [default: drawn, and printed]"
+)
+
+
+@contextmanager
+def progress_bar(label: str) -> Iterator[Progress | None]:
+    """A callback that draws a bar on a terminal, from its first call short of the end."""
+    if not sys.stderr.isatty():
+        yield None
+        return
+    from rich.console import Console
+    from rich.progress import Progress as Bar
+
+    bar = Bar(console=Console(stderr=True), transient=True, redirect_stdout=False)
+    task = bar.add_task(label, total=1)
+
+    def update(done: float) -> None:
+        bar.update(task, completed=done)
+        if done < 1:
+            bar.start()
+
+    try:
+        yield update
+    finally:
+        if bar.live.is_started:
+            bar.stop()

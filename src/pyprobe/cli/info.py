@@ -1,0 +1,33 @@
+"""`pyprobe info`."""
+
+import json
+import platform
+
+import click
+
+from pyprobe.backends.selector import NAMES, select, thread_count, use_avx2, why_missing
+from pyprobe.cli.common import json_option
+from pyprobe.reports.document import Facts
+from pyprobe.reports.terminal import show
+from pyprobe.version import __version__
+
+
+@click.command("info")
+@json_option
+def command(as_json: bool) -> None:
+    """Name the backends and the vector instructions in use."""
+    backend = select()
+    facts = {
+        "version": __version__,
+        "python": platform.python_version(),
+        "backend": backend.name,
+        "backend_reason": backend.reason,
+        "vector_instructions": "AVX2" if backend.name == "cpp" and use_avx2() else "none",
+        "threads": thread_count(None),
+    }
+    states = {name: why_missing(name) or "ready" for name in NAMES}
+    if as_json:
+        click.echo(json.dumps(facts | {"backends": states}, indent=2))
+        return
+    rows = [(key.replace("_", " ").capitalize(), str(value)) for key, value in facts.items()]
+    show([Facts("pyprobe", rows), Facts("Backends", list(states.items()))])

@@ -1,0 +1,36 @@
+"""Writing a file so that nothing is lost if the writing fails."""
+
+import os
+import shutil
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from pyprobe.errors import InputError
+
+PathLike = str | os.PathLike[str]
+
+
+@contextmanager
+def replacing(path: PathLike, inputs: Iterable[PathLike] = ()) -> Iterator[Path]:
+    """Yield a scratch path that takes the place of `path` once complete. Never replace an input."""
+    target = Path(path).resolve()
+    scratch = target.with_name(f".{os.urandom(6).hex()}.partial{target.suffix}")
+    try:
+        if target.exists():
+            if not target.is_file():
+                raise InputError(f"{path}: cannot be written: it is not a regular file")
+            if any(Path(source).exists() and target.samefile(source) for source in inputs):
+                raise InputError(f"{path} is an input of this run; choose another output file")
+        scratch.touch(exist_ok=False)
+        try:
+            yield scratch
+            with scratch.open("rb+") as written:
+                os.fsync(written.fileno())
+            if target.exists():
+                shutil.copymode(target, scratch)
+            scratch.replace(target)
+        finally:
+            scratch.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(f"{path}: cannot be written: {error.strerror or error}") from error

@@ -1,0 +1,1 @@
+"""Results as tables, JSON, pictures, pages and workbooks. Reports compute no figures."""
