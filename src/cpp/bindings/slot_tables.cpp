@@ -1,0 +1,115 @@
+#include "bindings/slot_tables.hpp"
+
+#include <pybind11/stl.h>
+
+namespace pyprobe::bindings {
+
+namespace {
+
+using namespace slots;
+
+template <typename Convert>
+auto each(py::handle items, const Convert& convert) {
+    std::vector<decltype(convert(items))> converted;
+    converted.reserve(py::len(items));
+    for (const py::handle item : items) converted.push_back(convert(item));
+    return converted;
+}
+
+template <typename T>
+T field(py::handle record, const char* name) {
+    return record.attr(name).cast<T>();
+}
+
+Prize to_prize(py::handle code) {
+    const auto [credits, awards] = code.cast<std::pair<Word, Word>>();
+    return {credits, awards};
+}
+
+std::vector<Prize> prizes_of(py::handle record) {
+    return each(record.attr("prizes"), to_prize);
+}
+
+SymbolSet to_set(py::handle symbols) {
+    SymbolSet set;
+    for (const py::handle symbol : symbols) set.set(symbol.cast<std::size_t>());
+    return set;
+}
+
+Reel to_reel(py::handle reel) {
+    return {field<std::vector<Symbol>>(reel, "strip"), field<std::vector<Word>>(reel, "weights"),
+            each(reel.attr("heights"), [](py::handle height) {
+                const auto [rows, weight] = height.cast<std::pair<std::size_t, Word>>();
+                return Height{rows, weight};
+            })};
+}
+
+Target to_target(py::handle target) {
+    return {to_set(target.attr("fits")), prizes_of(target), field<std::size_t>(target, "source")};
+}
+
+Wild to_wild(py::handle wild) {
+    return {field<Symbol>(wild, "symbol"), field<Word>(wild, "multiplier"),
+            field<bool>(wild, "expands"), prizes_of(wild), field<std::size_t>(wild, "source")};
+}
+
+Pattern to_pattern(py::handle pattern) {
+    const auto to_fits = [](py::handle fits) {
+        return fits.is_none() ? std::nullopt : std::optional(to_set(fits));
+    };
+    return {each(pattern.attr("fits"), to_fits), to_prize(pattern.attr("prize")),
+            field<std::size_t>(pattern, "source")};
+}
+
+Scatter to_scatter(py::handle scatter) {
+    return {to_set(scatter.attr("symbols")), field<std::vector<bool>>(scatter, "on_reels"),
+            prizes_of(scatter), field<std::size_t>(scatter, "source")};
+}
+
+py::list to_ints(std::span<const Word> numbers, std::size_t words) {
+    py::list list(numbers.size() / words);
+    for (std::size_t start = 0, index = 0; start < numbers.size(); start += words) {
+        list[index++] = to_int(numbers.subspan(start, words));
+    }
+    return list;
+}
+
+}  // namespace
+
+SpinTables to_tables(py::handle tables) {
+    return {
+        .symbols = field<std::size_t>(tables, "symbols"),
+        .sources = field<std::size_t>(tables, "sources"),
+        .reels = each(tables.attr("reels"), to_reel),
+        .wins = static_cast<Wins>(field<std::uint8_t>(tables, "wins")),
+        .direction = static_cast<Direction>(field<std::uint8_t>(tables, "direction")),
+        .combine = static_cast<Combine>(field<std::uint8_t>(tables, "combine")),
+        .lines = field<std::vector<std::vector<std::uint8_t>>>(tables, "lines"),
+        .targets = each(tables.attr("targets"), to_target),
+        .wilds = each(tables.attr("wilds"), to_wild),
+        .patterns = each(tables.attr("patterns"), to_pattern),
+        .scatters = each(tables.attr("scatters"), to_scatter),
+        .cascade_multipliers = field<std::vector<Word>>(tables, "cascade_multipliers"),
+        .scatters_each = field<bool>(tables, "scatters_each"),
+    };
+}
+
+Box to_box(py::handle box) {
+    return box.cast<Box>();
+}
+
+py::tuple from_counts(const Counts& counts) {
+    py::list joint;
+    for (const Counts::Credits& group : counts.joint) {
+        joint.append(py::make_tuple(group.awards, to_ints(group.credits, 1),
+                                    to_ints(group.weights, counts.words)));
+    }
+    py::list steps;
+    for (const Counts::Step& step : counts.steps) {
+        steps.append(py::make_tuple(to_int(step.hits), to_ints(step.credits, counts.words + 1)));
+    }
+    const py::object fault = counts.fault.empty() ? py::none() : py::cast(counts.fault);
+    return py::make_tuple(joint, steps, fault);
+}
+
+}  // namespace pyprobe::bindings

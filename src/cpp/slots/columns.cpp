@@ -1,0 +1,55 @@
+#include "slots/columns.hpp"
+
+#include <algorithm>
+
+namespace pyprobe::slots {
+
+Column column_at(const Reel& reel, std::size_t stop, std::size_t rows) {
+    Column column{{}, static_cast<std::uint8_t>(rows), static_cast<std::uint32_t>(stop), 0};
+    for (std::size_t row = 0; row < rows; ++row) {
+        column.cells[row] = reel.strip[stop];
+        if (++stop == reel.strip.size()) stop = 0;
+    }
+    return column;
+}
+
+std::vector<Columns> columns_in(const SpinTables& tables, const Box& box) {
+    std::vector<Columns> reels(tables.reels.size());
+    for (std::size_t index = 0; index < reels.size(); ++index) {
+        const Reel& reel = tables.reels[index];
+        for (const Height& height : reel.heights) {
+            for (std::size_t stop = box[index].first; stop < box[index].second; ++stop) {
+                if (reel.weights[stop] == 0) continue;
+                reels[index].push_back(column_at(reel, stop, height.rows));
+                reels[index].back().weight = reel.weights[stop] * height.weight;
+            }
+        }
+    }
+    return reels;
+}
+
+Column expanded(const SpinTables& tables, Column column) {
+    const auto top = column.cells.begin();
+    const auto bottom = top + column.rows;
+    for (const Wild& wild : tables.wilds) {
+        if (wild.expands && std::find(top, bottom, wild.symbol) != bottom) {
+            std::fill(top, bottom, wild.symbol);
+            break;
+        }
+    }
+    return column;
+}
+
+std::size_t words_for(const std::vector<Columns>& reels) {
+    Wide<kMaxReels> cycle(1);
+    for (const Columns& columns : reels) {
+        Word total = 0;
+        for (const Column& column : columns) total += column.weight;
+        cycle = cycle * total;
+    }
+    std::size_t words = kMaxReels;
+    while (words > 1 && cycle.words[words - 1] == 0) --words;
+    return words;
+}
+
+}  // namespace pyprobe::slots

@@ -1,0 +1,20 @@
+"""`pyprobe slots`."""
+
+from pyprobe.cli.lazy_group import LazyGroup
+
+command = LazyGroup(
+    "slots",
+    __name__,
+    {
+        "analyze": "analyze",
+        "rtp": "rtp",
+        "simulate": "simulate",
+        "explain": "explain",
+        "report": "report",
+        "compare": "compare",
+        "import": "import_files",
+        "examples": "examples",
+        "schema": "schema",
+    },
+    help="Slot games: exact figures, simulation and PAR sheets.",
+)
