@@ -1,0 +1,6 @@
+"""The one reader of users' CSV, TSV, text and xlsx files."""
+
+from pyprobe.tables.book import Book, read_grid
+from pyprobe.tables.grid import Cell, Grid
+
+__all__ = ["Book", "Cell", "Grid", "read_grid"]

@@ -1,0 +1,136 @@
+"""Opening a user's file, whichever kind it is, and choosing a sheet and a range in it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from pyprobe.errors import InputError, LimitError
+from pyprobe.exact import shown
+from pyprobe.files import PathLike
+from pyprobe.tables import delimited, xlsx
+from pyprobe.tables.addresses import parse_area
+from pyprobe.tables.grid import Grid, Origin, build_grid
+from pyprobe.tables.limits import MAX_FILE_BYTES, MEGABYTE
+
+_ZIP = (b"PK\x03\x04", b"PK\x05\x06")
+_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+_MAX_SHEETS_SEARCHED = 20
+
+
+class Book:
+    """A CSV, TSV, text or xlsx file, told apart by content. Open it once for several sheets."""
+
+    def __init__(self, path: PathLike) -> None:
+        self.file = str(path)
+        self._workbook: xlsx.Workbook | None = None
+        self._text = ""
+        data = _read_bytes(Path(path))
+        if data.startswith(_OLD_OFFICE):
+            raise InputError(
+                f"{path}: it is an old xls workbook or has a password; save it as plain xlsx"
+            )
+        if data.startswith(_ZIP):
+            with self._reporting_damage():
+                self._workbook = xlsx.Workbook(data, self.file)
+        else:
+            self._text = delimited.decode(data, self.file)
+
+    @property
+    def sheets(self) -> tuple[str, ...]:
+        """The names of a workbook's sheets; none for a text file."""
+        return tuple(self._workbook.sheets) if self._workbook else ()
+
+    def filled_sheets(self) -> list[str]:
+        """The sheets that are neither hidden nor empty."""
+        if (workbook := self._workbook) is None:
+            return []
+        visible = [name for name, sheet in workbook.sheets.items() if not sheet.hidden]
+        if not 1 < len(visible) <= _MAX_SHEETS_SEARCHED:
+            return visible
+        with self._reporting_damage():
+            return [name for name in visible if any(e.text.strip() for e in workbook.entries(name))]
+
+    def grid(
+        self,
+        sheet: str | None = None,
+        cells: str | None = None,
+        *,
+        separator: str | None = None,
+        decimal: str | None = None,
+        sheet_option: str = "--sheet",
+    ) -> Grid:
+        """The cells of a sheet, or of the range `cells` in it. The grid may have no rows.
+
+        Without `sheet`, a workbook must have only one that is filled; the error otherwise tells
+        the user to give `sheet_option`. The separator and decimal mark are found unless given.
+        """
+        try:
+            area = parse_area(cells)
+        except InputError as error:
+            raise InputError(f"{self.file}: {error}") from None
+        if self._workbook is None:
+            if sheet is not None:
+                raise InputError(f"{self.file}: it is a text file, with no sheet {shown(sheet)}")
+            separator, entries = delimited.split(self._text, self.file, separator)
+            return build_grid(entries, Origin(self.file, None, separator, decimal), area)
+        name = self._choose_sheet(sheet, sheet_option)
+        origin = Origin(self.file, name, None, decimal)
+        with self._reporting_damage():
+            return build_grid(self._workbook.entries(name), origin, area)
+
+    def _choose_sheet(self, wanted: str | None, option: str) -> str:
+        if wanted is None:
+            names = self.filled_sheets()
+            if not names:
+                raise InputError(f"{self.file}: the workbook has no visible sheet with data")
+            problem = f"it has several sheets; choose one with {option}"
+        else:
+            alike = [n for n in self.sheets if n.strip().casefold() == wanted.strip().casefold()]
+            names = [wanted] if wanted in alike else alike
+            problem = f"it has no sheet {shown(wanted)}; its sheets are"
+        if len(names) == 1:
+            return names[0]
+        listed = names or self.sheets
+        more = ", …" if len(listed) > _MAX_SHEETS_SEARCHED else ""
+        choices = ", ".join(map(shown, listed[:_MAX_SHEETS_SEARCHED]))
+        raise InputError(f"{self.file}: {problem}: {choices}{more}")
+
+    @contextmanager
+    def _reporting_damage(self) -> Iterator[None]:
+        try:
+            yield
+        except InputError:
+            raise
+        except xlsx.DAMAGE as error:
+            cause = f"{error} is missing" if isinstance(error, KeyError) else str(error)
+            raise InputError(f"{self.file}: the workbook is damaged: {cause[:200]}") from None
+
+
+def read_grid(
+    path: PathLike,
+    sheet: str | None = None,
+    cells: str | None = None,
+    *,
+    sheet_option: str = "--sheet",
+) -> Grid:
+    """One table from a file, with at least one cell; see `Book.grid`."""
+    grid = Book(path).grid(sheet, cells, sheet_option=sheet_option)
+    if not grid.rows:
+        raise grid.error("it is empty" if cells is None else f"the range {cells} is empty")
+    return grid
+
+
+def _read_bytes(path: Path) -> bytes:
+    try:
+        if path.is_dir():
+            raise InputError(f"{path}: cannot be read: it is a folder")
+        with path.open("rb") as file:
+            data = file.read(MAX_FILE_BYTES + 1)
+    except InputError:
+        raise
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise InputError(f"{path}: cannot be read: {cause}") from None
+    if len(data) > MAX_FILE_BYTES:
+        raise LimitError(f"{path}: it is larger than the limit of {MAX_FILE_BYTES // MEGABYTE} MB")
+    return data

@@ -1,0 +1,109 @@
+"""CSV, TSV and plain text: the encoding, the separator and the quotes."""
+
+import codecs
+import csv
+import io
+import re
+from collections.abc import Iterator
+from itertools import chain, islice
+
+from pyprobe.errors import InputError, LimitError
+from pyprobe.tables.grid import Entry
+from pyprobe.tables.limits import MAX_ITEMS
+
+SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "bar": "|", "space": " "}
+"""By name, in order of preference: each may well stand inside the cells of those before it."""
+
+_BYTE_ORDER_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+    (codecs.BOM_UTF8, "utf-8-sig"),
+)
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
+_EXCEL_HINT = re.compile(r'"?sep=([^\n])"?[,;\t]*\n', re.IGNORECASE)
+_QUOTED = re.compile(r'"[^"]*"')
+_WORD = re.compile(r'"{1,3}[^"]*"{1,3}(?!\S)|\S+')
+_SAMPLE_LINES = 1000
+_END = "\x01"
+
+
+def decode(data: bytes, file: str) -> str:
+    """The text of a file in UTF-8, UTF-16, UTF-32 or Windows-1252, with plain line ends."""
+    encodings = [name for mark, name in _BYTE_ORDER_MARKS if data.startswith(mark)][:1]
+    if not encodings and b"\0" in data:
+        encodings = ["utf-16-le" if data[1::2].count(0) > data[::2].count(0) else "utf-16-be"]
+        if data.count(0) * 4 < len(data):
+            encodings = ["utf-8"]
+    for encoding in encodings or ["utf-8", "cp1252"]:
+        try:
+            text = data.decode(encoding).rstrip("\x1a")
+        except UnicodeDecodeError:
+            continue
+        if not _CONTROL.search(text):
+            return text.replace("\r\n", "\n").replace("\r", "\n")
+    raise InputError(f"{file}: it is neither text nor an xlsx workbook; save it as UTF-8 CSV")
+
+
+def split(text: str, file: str, separator: str | None) -> tuple[str, Iterator[Entry]]:
+    """The separator, found unless it is given, and the fields."""
+    if hint := _EXCEL_HINT.match(text):
+        text = text[hint.end() - 1 :]
+        separator = separator or hint[1].replace('"', ",")
+    if separator is None:
+        separator = _find_separator(text)
+    if text.count("\n") + text.count(separator.strip(" ") or "\0") > MAX_ITEMS:
+        raise LimitError(f"{file}: it has more than {MAX_ITEMS:,} fields")
+    fields = _words(text, file) if separator == " " else _fields(text, file, separator)
+    return separator, (Entry(row, column, _unquoted(field)) for row, column, field in fields)
+
+
+def _find_separator(text: str) -> str:
+    """The first separator that is on over half as many lines as any other. Titles are few."""
+    sample = "".join(islice(filter(str.strip, io.StringIO(text)), _SAMPLE_LINES))
+    lines = [line.strip(" ") for line in _QUOTED.sub("q", sample).split("\n")]
+    lines = [line for line in lines if line and not line.startswith(("# ", "// "))]
+    counts = {mark: sum(mark in line for line in lines) for mark in SEPARATORS.values()}
+    counts["\t"] = sum("\t" in line.strip() for line in lines) and counts["\t"]
+    if 2 * counts[" "] <= len(lines):  # A title, or a few names of two words.
+        counts[" "] = 0
+    most = max(counts.values())
+    return next((mark for mark, count in counts.items() if 2 * count > most), "")
+
+
+def _words(text: str, file: str) -> Iterator[tuple[int, int, str]]:
+    for row, line in enumerate(io.StringIO(text)):
+        for column, word in enumerate(_WORD.finditer(line)):
+            if column > MAX_ITEMS:
+                raise LimitError(f"{file}: it has more than {MAX_ITEMS:,} fields")
+            yield row, column, word[0]
+
+
+def _fields(text: str, file: str, separator: str) -> Iterator[tuple[int, int, str]]:
+    # An open quote would swallow the rest of the file unseen; here it swallows the end mark too.
+    lines = chain(io.StringIO(text + "\n"), [_END])
+    reader = csv.reader(lines, delimiter=separator or "\x02", skipinitialspace=True)
+    line = 1
+    try:
+        for row, fields in enumerate(reader):
+            if fields and fields[-1].endswith(_END):
+                if fields != [_END]:
+                    raise InputError(f"{file}, line {line}: a quote is opened and never closed")
+                return
+            yield from ((row, column, field) for column, field in enumerate(fields) if field)
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise InputError(f"{file}, line {line}: {error}; is a quote left open?") from None
+
+
+def _unquoted(field: str) -> str:
+    """Without the quotes left by quoting a name twice, or by Excel's text formula."""
+    field = field.strip()
+    if field.startswith('="') and field.endswith('"') and field.count('"') == 2:
+        return field[2:-1]
+    for _ in range(3):
+        if len(field) < 2 or field[0] != field[-1] or field[0] not in "\"'":
+            break
+        field = field[1:-1]
+    return field
