@@ -6,24 +6,44 @@ from typing import TYPE_CHECKING
 from pyprobe.stats.distribution import Distribution
 
 __all__ = [
+    "BinomialTest",
     "Bounded",
     "BoundedDistribution",
     "Distribution",
     "Estimate",
     "EstimatedDistribution",
+    "Fit",
+    "Group",
+    "Significance",
+    "binomial_test",
+    "goodness_of_fit",
 ]
 
 if TYPE_CHECKING:
     from pyprobe.stats.bounded import BoundedDistribution
     from pyprobe.stats.estimated import EstimatedDistribution
+    from pyprobe.stats.fit import (
+        BinomialTest,
+        Fit,
+        Group,
+        Significance,
+        binomial_test,
+        goodness_of_fit,
+    )
     from pyprobe.stats.uncertain import Bounded, Estimate
 else:
     # These are imported on first use, since `import pyprobe` must not wait for numpy.
     _HOMES = {
+        "BinomialTest": "fit",
         "Bounded": "uncertain",
         "BoundedDistribution": "bounded",
         "Estimate": "uncertain",
         "EstimatedDistribution": "estimated",
+        "Fit": "fit",
+        "Group": "fit",
+        "Significance": "fit",
+        "binomial_test": "fit",
+        "goodness_of_fit": "fit",
     }
 
     def __getattr__(name: str) -> object:

@@ -1,0 +1,173 @@
+"""What all pictures share: the style, saving, and the chart of distributions.
+
+Importing this loads matplotlib, so import it only where a picture is drawn.
+"""
+
+from __future__ import annotations
+
+import io
+import warnings
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from math import ceil
+from pathlib import Path
+from typing import Any, Protocol
+
+import matplotlib
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+from numpy.typing import NDArray
+
+from pyprobe.errors import InputError, LimitError, PyprobeWarning
+from pyprobe.files import PathLike, replacing
+
+FORMATS = ("png", "svg", "pdf")
+# Okabe and Ito's colours, which readers with colour blindness can tell apart.
+COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9")
+
+_STYLE: dict[Any, Any] = {
+    "axes.axisbelow": True,
+    "axes.prop_cycle": matplotlib.rcsetup.cycler(color=COLOURS),
+    "axes.spines.right": False,
+    "axes.spines.top": False,
+    "font.size": 10,
+    "grid.color": "#DDDDDD",
+    "legend.frameon": False,
+    "savefig.dpi": 150,
+    "svg.hashsalt": "pyprobe",  # The same picture gives the same file.
+    "text.parse_math": False,
+    "text.usetex": False,
+}
+_NO_DATE: dict[str, dict[str, Any]] = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
+_MOST_BARS = 120
+_HIDDEN_TAIL = 1e-4
+_LONGEST_LABEL = 70
+
+Floats = NDArray[np.float64]
+
+
+class Plottable(Protocol):
+    """Any of the three kinds of distribution."""
+
+    def to_arrays(self) -> tuple[Floats, Floats]: ...
+
+
+class Picture(Figure):
+    """A figure that Jupyter shows without pyplot, whose global state a library should not touch."""
+
+    def _repr_png_(self) -> bytes:
+        return rendered(self, "png")
+
+
+@contextmanager
+def drawing(width: float = 8, height: float = 4.5) -> Iterator[Figure]:
+    """A new figure, in inches. Draw within the block, where no text is read as mathematics."""
+    with matplotlib.rc_context(_STYLE):
+        yield Picture(figsize=(width, height), layout="constrained")
+
+
+def picture_format(path: PathLike) -> str:
+    """The format that a file's name asks for. Call it before long work, to fail early."""
+    suffix = Path(path).suffix.lower().removeprefix(".")
+    if suffix not in FORMATS:
+        raise InputError(f"{path}: a picture's name must end in .png, .svg or .pdf")
+    return suffix
+
+
+def rendered(figure: Figure, kind: str) -> bytes:
+    """The contents of a picture file, of a kind in FORMATS."""
+    buffer = io.BytesIO()
+    with matplotlib.rc_context(_STYLE), warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        figure.savefig(buffer, format=kind, metadata=_NO_DATE.get(kind))
+    for message in dict.fromkeys(str(warning.message) for warning in caught):
+        warnings.warn(f"in the picture: {message}", PyprobeWarning, stacklevel=2)
+    return buffer.getvalue()
+
+
+def save(figure: Figure, path: PathLike, inputs: Iterable[PathLike] = ()) -> None:
+    contents = rendered(figure, picture_format(path))
+    with replacing(path, inputs) as scratch:
+        scratch.write_bytes(contents)
+
+
+def label(text: str) -> str:
+    """Users' text, short enough to draw and free of the control codes that SVG forbids."""
+    text = "".join(c if c.isprintable() else " " for c in text)
+    return text if len(text) <= _LONGEST_LABEL else text[: _LONGEST_LABEL - 1] + "…"
+
+
+def distributions_chart(
+    series: Mapping[str, Plottable], *, title: str = "", x_label: str = "Outcome"
+) -> Figure:
+    """The first distribution as bars, and the others as dots over it, each under its name."""
+    with drawing() as figure:
+        draw_distributions(figure.add_subplot(), series, title=title, x_label=x_label)
+    return figure
+
+
+def draw_distributions(
+    axes: Axes, series: Mapping[str, Plottable], *, title: str = "", x_label: str = "Outcome"
+) -> None:
+    """`distributions_chart` on the axes of a larger drawing."""
+    try:
+        arrays = [each.to_arrays() for each in series.values()]
+    except OverflowError:
+        raise LimitError("the outcomes are too large to draw") from None
+    arrays, cropped = _cropped(arrays)
+    arrays, width, binned = _binned(arrays)
+    handles: list[Any] = [axes.bar(*arrays[0], width=width * 0.85, color=COLOURS[0], alpha=0.55)]
+    for index, (outcomes, chances) in enumerate(arrays[1:]):
+        handles += axes.plot(
+            outcomes,
+            chances,
+            linestyle="none",
+            marker="oDs^"[index % 4],
+            markersize=5 if len(outcomes) <= 50 else 3,
+            color=COLOURS[(index + 1) % len(COLOURS)],
+            clip_on=False,
+        )
+    if len(series) > 1:
+        axes.legend(handles, list(map(label, series)))
+    notes = [f"in groups of {width:g}"] * binned + ["far tails left out"] * cropped
+    axes.set_xlabel(label(x_label) + (f" ({', '.join(notes)})" if notes else ""))
+    axes.set_ylabel("Chance")
+    axes.set_title(label(title))
+    axes.set_ylim(bottom=0)
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.grid(axis="y")
+    if all((outcomes % 1 == 0).all() for outcomes, _ in arrays):
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+
+
+def _cropped(arrays: list[tuple[Floats, Floats]]) -> tuple[list[tuple[Floats, Floats]], bool]:
+    """Leave out long tails, which would squeeze all that can be seen into a sliver."""
+    low, high = np.inf, -np.inf
+    for outcomes, chances in arrays:
+        running = np.cumsum(chances)
+        ends = np.searchsorted(running, np.array([_HIDDEN_TAIL, 1 - _HIDDEN_TAIL]) * running[-1])
+        low, high = min(low, outcomes[ends[0]]), max(high, outcomes[ends[1]])
+    span = max(x[-1] for x, _ in arrays) - min(x[0] for x, _ in arrays)
+    if max(len(x) for x, _ in arrays) <= 20 or high - low >= span * 0.6:
+        return arrays, False
+    shown = [(x >= low) & (x <= high) for x, _ in arrays]
+    return [(x[kept], p[kept]) for (x, p), kept in zip(arrays, shown, strict=True)], True
+
+
+def _binned(arrays: list[tuple[Floats, Floats]]) -> tuple[list[tuple[Floats, Floats]], float, bool]:
+    """The series on a common scale of bars that can be seen, their width, and if any were joined."""
+    points = np.unique(np.concatenate([outcomes for outcomes, _ in arrays]))
+    gap = float(np.diff(points).min()) if len(points) > 1 else 1.0
+    bars = round((points[-1] - points[0]) / gap) + 1
+    if bars <= _MOST_BARS:
+        return arrays, gap, False
+    # A whole number of gaps to a bar, or some bars would hold more outcomes than others.
+    width = gap * ceil(bars / _MOST_BARS)
+    joined = []
+    for outcomes, chances in arrays:
+        sums = np.bincount(((outcomes - points[0] + gap / 2) // width).astype(int), chances)
+        held = np.flatnonzero(sums)
+        joined.append((points[0] + held * width + (width - gap) / 2, sums[held].astype(float)))
+    return joined, width, True
