@@ -1,0 +1,54 @@
+"""Timing a scan from a small sample of it."""
+
+from collections.abc import Sequence
+from heapq import nlargest
+from random import Random
+from time import perf_counter
+
+from pyprobe.backends.selector import thread_count
+from pyprobe.slots.counts import Box
+from pyprobe.slots.runs import kernels
+from pyprobe.slots.runs.boxes import size, take
+from pyprobe.slots.runs.options import Settings
+
+_TIMED_SPINS = 3
+_SAMPLES = 6
+_SAMPLE_SECONDS = 0.004
+
+
+def scans_seconds(subjects: Sequence[kernels.Countable], settings: Settings) -> float:
+    """An estimate of the time to scan these spins. Of many, only the largest few are timed."""
+    timed = nlargest(_TIMED_SPINS, subjects, key=lambda subject: subject.spin.combinations)
+    seconds = sum(_scan_seconds(subject, settings) for subject in timed)
+    combinations = sum(subject.spin.combinations for subject in subjects)
+    return seconds * (combinations / sum(subject.spin.combinations for subject in timed))
+
+
+def _scan_seconds(subject: kernels.Countable, settings: Settings) -> float:
+    """Time a few boxes, spread over the cycle, on one thread."""
+    alone = settings._replace(threads=1)
+    random = Random(0)
+    # A stop of weight 0 costs no time, so samples start on the others and count only those.
+    drawn = [[i for i, weight in enumerate(reel.weights) if weight] for reel in subject.spin.reels]
+    whole = tuple(range(len(stops)) for stops in drawn)
+
+    def timed(wanted: int) -> tuple[int, float]:
+        shape, _ = take(whole, wanted, range(len(whole)))
+        box: Box = ()
+        for span, stops in zip(shape, drawn, strict=True):
+            first = random.randrange(len(stops) - len(span) + 1)
+            box += (range(stops[first], stops[first + len(span) - 1] + 1),)
+        start = perf_counter()
+        kernels.scan(subject, box, alone, None)
+        return size(shape), perf_counter() - start
+
+    setup = min(timed(1)[1] for _ in range(2))
+    points, seconds = 1, 0.0
+    while seconds < _SAMPLE_SECONDS + 2 * setup and points < size(whole):
+        points, seconds = timed(3 * points)
+    if points == size(whole):
+        return seconds
+    samples = [timed(points) for _ in range(_SAMPLES)]
+    spent = sum(max(seconds - setup, seconds / 2) for _, seconds in samples)
+    threads = 1 if settings.backend.name == "python" else min(settings.threads, thread_count(None))
+    return spent / sum(points for points, _ in samples) * size(whole) / threads

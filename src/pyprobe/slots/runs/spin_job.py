@@ -1,0 +1,98 @@
+"""The exact count of a spin as a job."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from pyprobe.backends.selector import select
+from pyprobe.errors import BackendError
+from pyprobe.exact import exact_text, to_exact, to_whole
+from pyprobe.progress import Progress
+from pyprobe.slots.counts import Box, Source, SpinCounts, StepCounts, add_counts, whole_box
+from pyprobe.slots.model import Award, Spin
+from pyprobe.slots.runs import kernels
+from pyprobe.slots.runs.job import Extent
+from pyprobe.slots.runs.options import Settings
+from pyprobe.stats.distribution import Distribution
+
+
+@dataclass(frozen=True, slots=True)
+class SpinJob:
+    subject: kernels.Countable
+    settings: Settings
+    extent: Extent
+
+    @classmethod
+    def of(
+        cls, subject: kernels.Countable, place: tuple[str, int], settings: Settings
+    ) -> "SpinJob":
+        method = kernels.method_for(subject, settings)
+        spin = subject.spin
+        extent = Extent(
+            {"kind": "exact", "mode": place[0], "variant": place[1]},
+            "stops",
+            whole_box(spin),
+            _merge_order(spin) if method == "merge" else tuple(range(len(spin.reels))),
+            linear=method == "scan",
+        )
+        return cls(subject, settings._replace(method=method), extent)
+
+    def run(self, box: Box, threads: int, progress: Progress | None) -> SpinCounts:
+        try:
+            select(self.settings.backend.name)
+        except BackendError as error:
+            raise BackendError(f"on a worker, {error}") from None
+        reels = zip(self.subject.spin.reels, box, strict=True)
+        if not all(any(reel.weights[span.start : span.stop]) for reel, span in reels):
+            return SpinCounts({}, ())
+        settings = self.settings._replace(threads=threads)
+        counts = kernels.merge(self.subject, box, settings, progress)
+        return counts or kernels.scan(self.subject, box, settings, progress)
+
+    def add(self, results: Sequence[SpinCounts]) -> SpinCounts:
+        return add_counts(results)
+
+    def to_json(self, result: SpinCounts) -> Any:
+        joint = [
+            {
+                "awards": [[*award, number] for award, number in awards],
+                "credits": list(map(exact_text, credits.outcomes)),
+                "weights": list(credits.weights),
+            }
+            for awards, credits in result.joint.items()
+        ]
+        steps = [
+            {
+                "hits": step.hits,
+                "credits": [[*source, exact_text(paid)] for source, paid in step.credits.items()],
+            }
+            for step in result.steps
+        ]
+        return {"joint": joint, "steps": steps}
+
+    def from_json(self, data: Any) -> SpinCounts:
+        joint = {
+            tuple(
+                (Award(kind, name), to_whole(number, "an award", 1))
+                for kind, name, number in row["awards"]
+            ): Distribution(dict(zip(row["credits"], row["weights"], strict=True)))
+            for row in data["joint"]
+        }
+        steps = tuple(
+            StepCounts(
+                to_whole(step["hits"], "hits"),
+                {Source(kind, name): to_exact(paid, name) for kind, name, paid in step["credits"]},
+            )
+            for step in data["steps"]
+        )
+        return SpinCounts(joint, steps)
+
+
+def _merge_order(spin: Spin) -> tuple[int, ...]:
+    """The reels in the order that the merge reads them; a cut on the first loses the least."""
+    reels = range(len(spin.reels))
+    if spin.direction == "left":
+        return tuple(reels)
+    if spin.direction == "right":
+        return tuple(reversed(reels))
+    return tuple(sorted(reels, key=lambda reel: abs(2 * reel - len(reels) + 1)))
