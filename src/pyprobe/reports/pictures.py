@@ -130,7 +130,10 @@ def draw_distributions(
             clip_on=False,
         )
     if len(series) > 1:
-        axes.legend(handles, list(map(label, series)))
+        # Below the axes, where its markers cannot pass for data.
+        names = list(map(label, series))
+        across = len(names) if sum(map(len, names)) <= _LONGEST_LABEL else 1
+        axes.legend(handles, names, loc="upper center", bbox_to_anchor=(0.5, -0.14), ncols=across)
     notes = [f"in groups of {width:g}"] * binned + ["far tails left out"] * cropped
     axes.set_xlabel(label(x_label) + (f" ({', '.join(notes)})" if notes else ""))
     axes.set_ylabel("Chance")
@@ -157,7 +160,7 @@ def _cropped(arrays: list[tuple[Floats, Floats]]) -> tuple[list[tuple[Floats, Fl
 
 
 def _binned(arrays: list[tuple[Floats, Floats]]) -> tuple[list[tuple[Floats, Floats]], float, bool]:
-    """The series on a common scale of bars that can be seen, their width, and if any were joined."""
+    """The series in bars wide enough to see, that width, and whether outcomes were joined."""
     points = np.unique(np.concatenate([outcomes for outcomes, _ in arrays]))
     gap = float(np.diff(points).min()) if len(points) > 1 else 1.0
     bars = round((points[-1] - points[0]) / gap) + 1

@@ -17,6 +17,7 @@ __all__ = [
     "Significance",
     "binomial_test",
     "goodness_of_fit",
+    "read_observed",
 ]
 
 if TYPE_CHECKING:
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
         binomial_test,
         goodness_of_fit,
     )
+    from pyprobe.stats.observed import read_observed
     from pyprobe.stats.uncertain import Bounded, Estimate
 else:
     # These are imported on first use, since `import pyprobe` must not wait for numpy.
@@ -44,6 +46,7 @@ else:
         "Significance": "fit",
         "binomial_test": "fit",
         "goodness_of_fit": "fit",
+        "read_observed": "observed",
     }
 
     def __getattr__(name: str) -> object:

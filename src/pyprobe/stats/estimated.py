@@ -190,7 +190,7 @@ class EstimatedDistribution(Immutable):
 
 
 def estimate_chance(count: int, rounds: int, confidence: float) -> Estimate:
-    """The chance of what happened `count` times in `rounds`, with Clopper and Pearson's interval."""
+    """The chance of what happened `count` times in `rounds`, by Clopper and Pearson."""
     from scipy.special import betainccinv, betaincinv
 
     risk = (1 - to_confidence(confidence)) / 2
