@@ -2,6 +2,11 @@
 
 #include "support/cpu.hpp"
 
+namespace pyprobe::bindings {
+void bind_merge(pybind11::module_& module);
+}  // namespace pyprobe::bindings
+
 PYBIND11_MODULE(_core, module) {
     module.def("has_avx2", &pyprobe::cpu_has_avx2);
+    pyprobe::bindings::bind_merge(module);
 }

@@ -1,1 +1,7 @@
+from pyprobe.backends.tables import BoxTable, RawCounts, SpinTables
+from pyprobe.progress import Progress
+
 def has_avx2() -> bool: ...
+def merge(
+    tables: SpinTables, box: BoxTable, threads: int, memory_bytes: int, progress: Progress | None, /
+) -> RawCounts | None: ...

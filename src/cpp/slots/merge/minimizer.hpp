@@ -1,0 +1,41 @@
+// Joins tracks into one set in which two nodes with the same future are the same node.
+#pragma once
+
+#include <map>
+
+#include "slots/merge/explore.hpp"
+
+namespace pyprobe::slots::merge {
+
+// For each layer, the slot that a track reads.
+using Slots = std::vector<std::uint8_t>;
+
+class Minimizer {
+  public:
+    Minimizer(std::size_t layers, const Workshop& workshop);
+
+    // Adds a copy of `tracks` for each entry of `placings`.
+    void add(const Tracks& tracks, const std::vector<Slots>& placings);
+
+    Tracks finish();
+
+  private:
+    // What stands for a node: the pay that it gets if nothing more fits, which is given out at
+    // once so that states merge sooner, and one copy of a node for the rest (0 if there is none).
+    struct Image {
+        Word sure;
+        Word entry;
+    };
+    using Images = std::vector<Image>;
+
+    Image image_of(const Layer& from, std::size_t node, const Images& next, std::size_t layer,
+                   std::size_t slot);
+
+    const Workshop& workshop_;
+    Tracks tracks_;
+    std::vector<Interner> futures_;
+    std::size_t bytes_ = 0;
+    std::vector<Word> future_;
+};
+
+}  // namespace pyprobe::slots::merge

@@ -1,0 +1,93 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "support/words.hpp"
+
+namespace pyprobe {
+
+using Words = std::span<const Word>;
+
+inline Word hash_of(Words words) {
+    Word hash = words.size();
+    for (const Word word : words) {
+        const auto [low, high] = multiply(hash ^ word ^ 0x243f6a8885a308d3, 0x9e3779b97f4a7c15);
+        hash = low ^ high;
+    }
+    return hash;
+}
+
+// Numbers sequences of words from 0, in the order first seen. A hash only finds a sequence; a
+// full comparison equates it.
+class Interner {
+  public:
+    std::uint32_t intern(Words words) { return intern(words, hash_of(words)); }
+
+    std::uint32_t intern(Words words, Word hash) {
+        if (2 * size() >= index_.size()) grow();
+        const auto tag = static_cast<std::uint32_t>(hash);
+        const std::size_t last = index_.size() - 1;
+        for (std::size_t place = tag & last;; place = (place + 1) & last) {
+            Slot& slot = index_[place];
+            if (slot.number == kFree) {
+                slot = {tag, static_cast<std::uint32_t>(size())};
+                words_.insert(words_.end(), words.begin(), words.end());
+                ends_.push_back(words_.size());
+                return slot.number;
+            }
+            if (slot.tag == tag && same(words, (*this)[slot.number])) return slot.number;
+        }
+    }
+
+    Words operator[](std::size_t number) const {
+        const std::size_t start = number == 0 ? 0 : ends_[number - 1];
+        return {words_.data() + start, ends_[number] - start};
+    }
+
+    std::size_t size() const { return ends_.size(); }
+
+    std::size_t bytes() const { return (words_.size() + 4 * size()) * sizeof(Word); }
+
+    void clear() {
+        words_.clear();
+        ends_.clear();
+        std::fill(index_.begin(), index_.end(), Slot{});
+    }
+
+  private:
+    static constexpr std::uint32_t kFree = UINT32_MAX;
+
+    struct Slot {
+        std::uint32_t tag = 0;
+        std::uint32_t number = kFree;
+    };
+
+    // The sequences are short, so a plain loop beats a call to memcmp.
+    static bool same(Words a, Words b) {
+        if (a.size() != b.size()) return false;
+        Word difference = 0;
+        for (std::size_t i = 0; i < a.size(); ++i) difference |= a[i] ^ b[i];
+        return difference == 0;
+    }
+
+    void grow() {
+        std::vector<Slot> old(std::max<std::size_t>(32, 2 * index_.size()));
+        old.swap(index_);
+        const std::size_t last = index_.size() - 1;
+        for (const Slot& slot : old) {
+            if (slot.number == kFree) continue;
+            std::size_t place = slot.tag & last;
+            while (index_[place].number != kFree) place = (place + 1) & last;
+            index_[place] = slot;
+        }
+    }
+
+    std::vector<Word> words_;
+    std::vector<std::size_t> ends_;
+    std::vector<Slot> index_;
+};
+
+}  // namespace pyprobe
