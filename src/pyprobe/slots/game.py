@@ -1,0 +1,144 @@
+"""A slot game: checked once, and never changed."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from types import MappingProxyType
+from typing import Any
+
+from pyprobe.errors import InputError, PyprobeWarning
+from pyprobe.exact import Exact, shown
+from pyprobe.files import PathLike, replacing
+from pyprobe.slots.model import Rules
+from pyprobe.slots.spec.plain import Spec, plain_spec
+from pyprobe.slots.spec.reading import read_game, with_files
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Game:
+    """A slot game. Make one with `slots.load` or `Game.from_dict`.
+
+    Games are equal if they have the same `hash` and the same `name` key.
+
+    >>> game = Game.from_dict({"reels": ["A B", "A B"], "pays": {"A": {2: 3}}})
+    >>> game.replace(bet=2).bet
+    2
+    """
+
+    _spec: Spec
+    _rules: Rules
+    _bets: dict[str, Game]
+    _inputs: tuple[Path, ...]
+    """The files that it was read from, which no report may replace."""
+    _file_stem: str
+
+    @classmethod
+    def from_dict(cls, spec: Mapping[str, Any]) -> Game:
+        """Check the keys of a game file, given as a dict. Lists may be tuples or numpy arrays.
+
+        A path in it is relative to the working folder. Raises `InputError` for a wrong key, and
+        gives a `PyprobeWarning` for one that looks like a mistake.
+        """
+        return _make(*with_files(plain_spec(spec), Path()))
+
+    @property
+    def name(self) -> str:
+        """The key `name`, or else the name of the game's file."""
+        return str(self._spec.get("name", "")) or self._file_stem or "Untitled game"
+
+    @property
+    def bet(self) -> Exact:
+        """The credits that one round costs."""
+        return self._rules.bet
+
+    @property
+    def bets(self) -> Mapping[str, Game]:
+        """The game at each of its other bets."""
+        return MappingProxyType(self._bets)
+
+    @cached_property
+    def hash(self) -> str:
+        """The SHA-256 of the rules, whatever the game's name and the layout of its file.
+
+        It is the same in every release.
+        """
+        from pyprobe.slots.spec.fingerprint import fingerprint
+
+        return fingerprint(self._rules, {name: game.hash for name, game in self._bets.items()})
+
+    def to_dict(self) -> dict[str, Any]:
+        """A copy of the game's keys that `json` can write, with what other files held read in."""
+        return plain_spec(self._spec)
+
+    def replace(self, **keys: Any) -> Game:
+        """A game with these top-level keys replaced whole. `None` removes a key."""
+        given = plain_spec({key: value for key, value in keys.items() if value is not None})
+        changes, paths = with_files(given, Path())
+        spec = {
+            key: value
+            for key, value in (self._spec | changes).items()
+            if key in changes or key not in keys
+        }
+        return _make(spec, self._inputs + paths, self._file_stem)
+
+    def save(self, path: PathLike) -> None:
+        """Write the game to one .toml or .json file, which `slots.load` reads back the same.
+
+        A file that the game was read from is never replaced.
+        """
+        from pyprobe.slots.spec.writing import json_text, toml_text
+
+        write = {".toml": toml_text, ".json": json_text}.get(Path(path).suffix.lower())
+        if write is None:
+            raise InputError(f"{path}: a game file's name must end in .toml or .json")
+        with replacing(path, self._inputs) as scratch:
+            scratch.write_text(write(self._spec), encoding="utf-8", newline="\n")
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Game):
+            return NotImplemented
+        return self._spec.get("name") == other._spec.get("name") and self.hash == other.hash
+
+    def __hash__(self) -> int:
+        return int(self.hash[:15], 16)
+
+    def __repr__(self) -> str:
+        return f"<Game {shown(self.name)}, bet {shown(self.bet)}>"
+
+
+def load(path: PathLike) -> Game:
+    """Read a game file in TOML or JSON. A path in it is relative to the file."""
+    from pyprobe.slots.spec.text import read_document
+
+    file = Path(path)
+    with _naming(f"{file}: "):
+        spec, paths = with_files(plain_spec(read_document(file)), file.parent)
+    inputs = tuple(source.absolute() for source in (file, *paths))
+    return _make(spec, inputs, file.stem, source=f"{file}: ")
+
+
+def _make(spec: Spec, inputs: tuple[Path, ...], file_stem: str = "", source: str = "") -> Game:
+    with _naming(source):
+        reading = read_game(spec)
+    for doubt in reading.doubts:
+        warnings.warn(source + doubt, PyprobeWarning, stacklevel=3)
+    game = Game(spec, reading.rules, {}, inputs, file_stem)
+    for name, (bet_spec, rules) in reading.bets.items():
+        named = bet_spec | {"name": f"{game.name[:95]} ({name[:95]})"}
+        game._bets[name] = Game(named, rules, {}, inputs, file_stem)
+    return game
+
+
+@contextmanager
+def _naming(source: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        if not source:
+            raise
+        raise type(error)(f"{source}{error}") from None

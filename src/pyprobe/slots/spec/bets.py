@@ -1,0 +1,126 @@
+"""Other bets on a game. Each is written out as a game of its own."""
+
+from collections.abc import Callable
+from fractions import Fraction
+from typing import Any
+
+from pyprobe.errors import InputError
+from pyprobe.exact import Exact, shown, to_whole
+from pyprobe.slots.spec import keys, limits, values
+from pyprobe.slots.spec.features import Features, read_credits, read_spins
+from pyprobe.slots.spec.plain import Spec, plain_number
+from pyprobe.slots.spec.rules import ReadGame, read_bet, read_rules, unawarded
+
+
+def read_other_bet(game: Spec, value: object, place: str) -> tuple[Spec, ReadGame]:
+    """The keys of the game as it is played at this bet, and its rules. `game` has been checked."""
+    bet = values.table(value, place, keys.BET)
+    spec = {key: item for key, item in game.items() if key != "bets"}
+    if "reels" in bet:
+        spec.pop("weights", None)
+    if bet.get("wins", "lines") != "lines":
+        spec = {key: item for key, item in spec.items() if key not in keys.LINE_GAME}
+    spec |= {key: item for key, item in bet.items() if key not in keys.BET_ONLY}
+    stake = read_bet(game)
+    spec["bet"] = plain_number(stake)
+    if not keys.BET_ONLY.issuperset(bet):
+        _read_within(spec, place)  # The steps below rely on keys that have been checked.
+    if "first_lines" in bet:
+        lines = len(spec.get("lines", ()))
+        count = to_whole(bet["first_lines"], f"{place}.first_lines", 1, limits.LINES)
+        if count > lines:
+            raise InputError(f"{place}.first_lines is {count}, but the game lists {lines} lines")
+        stake *= Fraction(count, lines)
+        spec = _in_every_spin(spec, "lines", lambda listed: listed[:count])
+    cost = read_credits(bet, "cost", place, stake)
+    if cost == 0:
+        raise InputError(f"{place} must cost more than 0")
+    if "buy" in bet:
+        if cost is None:
+            raise InputError(f"{place} needs the price of its feature: 'cost' or 'cost_times_bet'")
+        spec["variants"] = [_bought_spin(bet["buy"], f"{place}.buy", Features(spec, stake))]
+    spec["bet"] = plain_number(cost or stake)
+    if cost is not None and cost != stake:
+        spec = _rescaled(spec, Fraction(stake) / cost)
+    read = _read_within(spec, place)
+    for key, name in list(unawarded(spec, read.rules)):
+        if name in bet.get(key, ()) and name not in game.get(key, ()):
+            raise InputError(f"{place}.{key}.{name} is listed, but nothing awards it")
+        spec[key] = {other: item for other, item in spec[key].items() if other != name}
+    return spec, read
+
+
+def _read_within(spec: Spec, place: str) -> ReadGame:
+    try:
+        return read_rules(spec)
+    except InputError as error:
+        raise type(error)(f"in {place}: {error}") from None
+
+
+def _bought_spin(value: object, place: str, features: Features) -> Spec:
+    """A paid spin of one blank reel, whose scatter never shows and awards at a count of 0."""
+    buy = values.table(value, place, keys.BUY)
+    scatter: Spec = {"on_reels": [False]}
+    if "spins" in buy:
+        if not read_spins(buy["spins"], f"{place}.spins"):
+            raise InputError(f"{place}.spins must be at least 1, not {shown(buy['spins'])}")
+        scatter["spins"] = {"0": buy["spins"]}
+        scatter["mode"] = features.mode(buy.get("mode", keys.FREE), f"{place}.mode")
+    elif "mode" in buy or "bonus" not in buy:
+        raise InputError(f"{place} needs 'spins'" + ("" if "mode" in buy else " or 'bonus'"))
+    if "bonus" in buy:
+        scatter["bonus"] = {"0": features.award("bonus", buy["bonus"], f"{place}.bonus").name}
+    return {
+        "weight": 1,
+        "reels": ["buy"],
+        "rows": 1,
+        "wins": "lines",
+        "lines": [[0]],
+        "direction": "left",
+        "pays": {},
+        "groups": {},
+        "patterns": [],
+        "wilds": {},
+        "scatters": {"buy": scatter},
+        "cascade": False,
+    }
+
+
+def _rescaled(spec: Spec, factor: Exact) -> Spec:
+    """Keep what is a multiple of the bet at its credits, although the bet is now another."""
+
+    def scaled(value: object) -> object:
+        return plain_number(values.amount(value, "a multiple of the bet") * factor)
+
+    def prize(found: Spec) -> Spec:
+        return _changed(found, "pay_times_bet", scaled)
+
+    def bonus(found: Spec) -> Spec:
+        return _changed(found, "prizes", _each(prize))
+
+    def scatter(found: Spec) -> Spec:
+        return _changed(found, "pays_times_bet", _each(scaled))
+
+    spec = _changed(spec, "max_win", scaled)
+    spec = _changed(spec, "jackpots", _each(prize))
+    spec = _changed(spec, "bonuses", _each(bonus))
+    return _in_every_spin(spec, "scatters", _each(scatter))
+
+
+def _in_every_spin(table: Spec, key: str, change: Callable[[Any], Any]) -> Spec:
+    """A copy with `key` changed at the top level and in every mode and variant."""
+    within = _each(lambda inner: _in_every_spin(inner, key, change))
+    return _changed(_changed(_changed(table, key, change), "modes", within), "variants", within)
+
+
+def _changed(table: Spec, key: str, change: Callable[[Any], Any]) -> Spec:
+    return table | {key: change(table[key])} if key in table else table
+
+
+def _each(change: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    def change_all(items: Any) -> Any:
+        if type(items) is list:
+            return list(map(change, items))
+        return {key: change(item) for key, item in items.items()}
+
+    return change_all

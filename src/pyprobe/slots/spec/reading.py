@@ -1,0 +1,66 @@
+"""The whole way from plain data to rules: other files, the main bet, the other bets, doubts."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from pyprobe.errors import InputError
+from pyprobe.slots.model import Rules
+from pyprobe.slots.spec import keys, limits, values
+from pyprobe.slots.spec.bets import read_other_bet
+from pyprobe.slots.spec.doubts import find_doubts
+from pyprobe.slots.spec.plain import Spec, plain_spec
+from pyprobe.slots.spec.rules import read_rules, unawarded
+
+
+class Reading(NamedTuple):
+    rules: Rules
+    bets: dict[str, tuple[Spec, Rules]]
+    doubts: list[str]
+
+
+def read_game(spec: Spec) -> Reading:
+    main = read_rules(spec)
+    for key, name in unawarded(spec, main.rules):
+        if key == "modes":
+            raise InputError(f"modes.{name} is listed, but nothing awards spins in it")
+    doubts = find_doubts(main.spins)
+    bets = {}
+    for name, bet in values.named_tables(spec.get("bets", {}), "bets", limits.BETS).items():
+        bet_spec, read = read_other_bet(spec, bet, f"bets.{name}")
+        bets[name] = (bet_spec, read.rules)
+        if "buy" not in bet and not keys.BET_ONLY.issuperset(bet):
+            doubts += [f"in bets.{name}: {d}" for d in find_doubts(read.spins) if d not in doubts]
+    unused = set(unawarded(spec, main.rules)).intersection(
+        *(unawarded(spec, rules) for _, rules in bets.values())
+    )
+    doubts += [f"{key}.{name} is listed, but nothing awards it" for key, name in sorted(unused)]
+    if "bet" not in spec and any(
+        len(spin.lines) not in (0, main.rules.bet) for _, spin in main.rules.modes["base"].variants
+    ):
+        doubts.append(f"the variants list their own lines, but the bet is {main.rules.bet}; set bet")
+    return Reading(main.rules, bets, doubts)
+
+
+def with_files(spec: Spec, folder: Path) -> tuple[Spec, tuple[Path, ...]]:
+    """The game with each table that it names by a path read in, and those paths."""
+    if not _names_a_file(spec):
+        return spec, ()
+    from pyprobe.slots.importing import resolve_files
+
+    resolved, paths = resolve_files(spec, folder)
+    return plain_spec(resolved), tuple(paths)
+
+
+def _names_a_file(table: object) -> bool:
+    if type(table) is not dict:
+        return False
+    for key in ("reels", "pays", "lines"):
+        value = table.get(key)
+        if type(value) is str or (type(value) is dict and type(value.get("file")) is str):
+            return True
+    for key in ("modes", "variants", "bets"):
+        inner = table.get(key)
+        inner = list(inner.values()) if type(inner) is dict else inner
+        if type(inner) is list and any(map(_names_a_file, inner)):
+            return True
+    return False
