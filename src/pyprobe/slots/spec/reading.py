@@ -37,7 +37,9 @@ def read_game(spec: Spec) -> Reading:
     if "bet" not in spec and any(
         len(spin.lines) not in (0, main.rules.bet) for _, spin in main.rules.modes["base"].variants
     ):
-        doubts.append(f"the variants list their own lines, but the bet is {main.rules.bet}; set bet")
+        doubts.append(
+            f"the variants list their own lines, but the bet is {main.rules.bet}; set bet"
+        )
     return Reading(main.rules, bets, doubts)
 
 

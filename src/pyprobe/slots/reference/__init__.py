@@ -1,0 +1,10 @@
+"""The reference backend: one spin at a time, with names and fractions, written to be read.
+
+It shares no rule code with the kernels, which are tested against it.
+"""
+
+from pyprobe.slots.reference.counting import count
+from pyprobe.slots.reference.playing import Step, play
+from pyprobe.slots.reference.wins import Win
+
+__all__ = ["Step", "Win", "count", "play"]
