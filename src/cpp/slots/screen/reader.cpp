@@ -1,0 +1,91 @@
+#include "slots/screen/reader.hpp"
+
+#include "slots/screen/avx2.hpp"
+#include "slots/screen/dispatch.hpp"
+
+namespace pyprobe::slots {
+
+Reader::Reader(const SpinTables& tables, bool avx2)
+    : tables_(tables),
+      avx2_(avx2),
+      symbol_wins_(tables.wins == Wins::kLines ? line_wins(tables, avx2) : area_wins(tables, avx2)),
+      strips_(tables.reels.begin(), tables.reels.end()),
+      scatter_finder_(tables) {
+    for (const Wild& wild : tables.wilds) expands_ |= wild.expands;
+    for (const Scatter& scatter : tables.scatters) scatter_finder_.add(scatter.symbols);
+    if (fits_a_word(tables)) {
+        place_scatters(small_scatters_);
+    } else {
+        place_scatters(large_scatters_);
+    }
+}
+
+template <typename Cells>
+void Reader::place_scatters(ScatterCells<Cells>& cells) const {
+    cells.found.resize(8 * scatter_finder_.planes.size());
+    for (const Scatter& scatter : tables_.scatters) {
+        Cells& counted = cells.counted.emplace_back();
+        for (std::size_t reel = 0; reel < tables_.reels.size(); ++reel) {
+            if (scatter.on_reels[reel]) add_rows(counted, reel, rows_on(~Cells{}, 0));
+        }
+    }
+}
+
+void Reader::read(const Screen& screen, std::size_t step, Reading& reading) {
+    reading.prize = {};
+    reading.removed = {};
+    reading.wins.clear();
+    add_symbol_wins(screen, reading);
+
+    const std::vector<Word>& multipliers = tables_.cascade_multipliers;
+    if (multipliers.empty() || (!tables_.scatters_each && !reading.removed)) {
+        add_scatter_wins(screen, reading);
+        reading.removed = {};
+        return;
+    }
+    if (tables_.scatters_each) add_scatter_wins(screen, reading);
+    const Word factor = multipliers[std::min(step, multipliers.size() - 1)];
+    reading.prize.credits = capped_product(reading.prize.credits, factor);
+    for (Win& win : reading.wins) win.prize.credits = capped_product(win.prize.credits, factor);
+}
+
+void Reader::add_symbol_wins(const Screen& screen, Reading& reading) {
+    if (!expands_) return symbol_wins_->read(screen, reading);
+    Screen covered;
+    for (std::size_t reel = 0; reel < strips_.size(); ++reel) {
+        covered[reel] = expanded(tables_, screen[reel]);
+    }
+    symbol_wins_->read(covered, reading);
+}
+
+void Reader::add_scatter_wins(const Screen& screen, Reading& reading) {
+    if (tables_.scatters.empty()) return;
+    with_vectors(avx2_, [&](auto vectors) {
+        const auto read_with = [&](auto& cells) {
+            find_sets(vectors, scatter_finder_, screen, cells.found.data());
+            for (std::size_t index = 0; index < cells.counted.size(); ++index) {
+                const Scatter& scatter = tables_.scatters[index];
+                const auto shown = cells.found[index] & cells.counted[index];
+                reading.note(scatter.source, scatter.prizes[count(shown)], widened(shown));
+            }
+        };
+        if (large_scatters_.counted.empty()) return read_with(small_scatters_);
+        read_with(large_scatters_);
+    });
+}
+
+void Reader::drop(std::size_t reel, Window& window, RowBits removed) const {
+    with_vectors(avx2_,
+                 [&](auto vectors) { slots::drop(vectors, strips_[reel], window, removed); });
+}
+
+void Reader::drop(Screen& screen, const CellSet& removed) const {
+    with_vectors(avx2_, [&](auto vectors) {
+        const std::size_t reels = strips_.size();
+        for (std::size_t reel = 0; reel < reels; ++reel) {
+            slots::drop(vectors, strips_[reel], screen[reel], rows_on(removed, reel));
+        }
+    });
+}
+
+}  // namespace pyprobe::slots

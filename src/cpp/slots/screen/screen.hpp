@@ -1,0 +1,89 @@
+// What the reader of a screen takes and gives.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <vector>
+
+#include "slots/columns.hpp"
+#include "slots/screen/cells.hpp"
+
+namespace pyprobe::slots {
+
+// What one reel shows, in one vector register.
+struct alignas(16) Window {
+    std::array<Symbol, kMaxRows> cells{};  // From the top; 0 past the height.
+    std::uint32_t place = 0;
+
+    Window() = default;
+    explicit Window(const Column& column)
+        : cells(column.cells), place(column.stop << 4 | column.rows) {}
+
+    bool operator==(const Window&) const = default;
+    std::size_t rows() const { return place & 15; }
+    // The highest place on the strip that has been shown.
+    std::size_t top() const { return place >> 4; }
+};
+
+// Windows past the last reel stay empty.
+using Screen = std::array<Window, kMaxReels>;
+
+// Credits never wrap: they stick at this, which is past kMaxCredits and so a fault.
+inline constexpr Word kTooMuch = ~Word{0};
+
+inline Word capped_sum(Word a, Word b) {
+    return a + b < a ? kTooMuch : a + b;
+}
+
+inline Word capped_product(Word a, Word b) {
+    const DoubleWord product = multiply(a, b);
+    return product.high != 0 ? kTooMuch : product.low;
+}
+
+inline void add(Prize& total, Prize prize) {
+    total = {capped_sum(total.credits, prize.credits), total.awards + prize.awards};
+}
+
+inline bool is_fault(Prize prize) {
+    return prize.credits > kMaxCredits;
+}
+
+// The least count from `from` on that wins, or prizes.size() if none does.
+inline std::size_t least_count(const std::vector<Prize>& prizes, std::size_t from = 1) {
+    while (from < prizes.size() && !prizes[from].wins()) ++from;
+    return std::min(from, prizes.size());
+}
+
+struct Win {
+    std::size_t source = 0;
+    Prize prize;
+    CellSet cells;
+};
+
+// The wins of one screen.
+struct Reading {
+    Prize prize;
+    CellSet removed;
+    bool lists_wins = false;  // Set it to have `wins` filled.
+    std::vector<Win> wins;
+
+    void note(std::size_t source, Prize won, const CellSet& cells) {
+        if (!won.wins()) return;
+        add(prize, won);
+        removed |= cells;
+        if (lists_wins) wins.push_back({source, won, cells});
+    }
+};
+
+// Up to eight sets of symbols: bit k of a symbol's byte says that it is in set k.
+struct alignas(16) Plane {
+    std::array<std::uint8_t, kMaxSymbols> bits{};
+
+    void put(std::size_t set, const SymbolSet& members, std::size_t symbols) {
+        for (std::size_t symbol = 0; symbol < symbols; ++symbol) {
+            if (members[symbol]) bits[symbol] |= static_cast<std::uint8_t>(1U << set);
+        }
+    }
+};
+
+}  // namespace pyprobe::slots

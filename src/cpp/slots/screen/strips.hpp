@@ -1,0 +1,45 @@
+// Dropping a reel's cells, and refilling it from its strip.
+#pragma once
+
+#include <type_traits>
+
+#include "slots/screen/screen.hpp"
+
+namespace pyprobe::slots {
+
+class Strip {
+  public:
+    // A short strip is repeated, so that one refill wraps round at most once.
+    explicit Strip(const Reel& reel) : period_(reel.strip.size()) {
+        while (period_ < kMaxRows) period_ += reel.strip.size();
+        while (symbols_.size() < period_ + sizeof(Window)) {
+            symbols_.insert(symbols_.end(), reel.strip.begin(), reel.strip.end());
+        }
+    }
+
+    // The `place` of a window after `fallen` new cells have come in.
+    std::uint32_t raised(const Window& window, std::size_t fallen) const {
+        const std::size_t top = window.top() + (window.top() < fallen ? period_ : 0) - fallen;
+        return static_cast<std::uint32_t>(top << 4 | window.rows());
+    }
+
+    // At least a window's bytes can be read from here.
+    const Symbol* from(std::uint32_t place) const { return &symbols_[place >> 4]; }
+
+  private:
+    std::size_t period_;
+    std::vector<Symbol> symbols_;
+};
+
+inline void drop(std::false_type, const Strip& strip, Window& window, RowBits removed) {
+    if (removed == 0) return;
+    std::size_t fallen = window.rows();
+    for (std::size_t row = fallen; row-- > 0;) {
+        window.cells[fallen - 1] = window.cells[row];
+        fallen -= ~removed >> row & 1;
+    }
+    window.place = strip.raised(window, fallen);
+    std::copy_n(strip.from(window.place), fallen, window.cells.begin());
+}
+
+}  // namespace pyprobe::slots

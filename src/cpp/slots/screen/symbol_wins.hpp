@@ -1,0 +1,45 @@
+// The readers of a screen's symbol wins. Each serves one thread.
+#pragma once
+
+#include <memory>
+
+#include "slots/screen/screen.hpp"
+
+namespace pyprobe::slots {
+
+class SymbolWins {
+  public:
+    virtual ~SymbolWins() = default;
+
+    // Adds to the reading. The screen's wilds have expanded.
+    virtual void read(const Screen& screen, Reading& reading) = 0;
+};
+
+std::unique_ptr<SymbolWins> line_wins(const SpinTables& tables, bool avx2);
+
+// Ways, anywhere and clusters.
+std::unique_ptr<SymbolWins> area_wins(const SpinTables& tables, bool avx2);
+
+// What pays by a set of cells: a target, or a wild's own row.
+struct Payer {
+    SymbolSet symbols;
+    std::size_t least;  // The smallest count that pays.
+    const std::vector<Prize>* prizes;
+    std::size_t source;
+    const Target* target;  // Null for a wild.
+};
+
+// In a ways game a wild's symbols are all the wilds, since its ways go through any.
+std::vector<Payer> area_payers(const SpinTables& tables);
+
+// Whether the screen is at most 8 × 8, so that a Word holds a set of its cells.
+inline bool fits_a_word(const SpinTables& tables) {
+    for (const Reel& reel : tables.reels) {
+        for (const Height& height : reel.heights) {
+            if (height.rows > 8) return false;
+        }
+    }
+    return tables.reels.size() <= 8;
+}
+
+}  // namespace pyprobe::slots
