@@ -1,10 +1,13 @@
 """Slot games: exact figures, simulation and PAR sheets."""
 
 from pyprobe.slots.bundled import example
+from pyprobe.slots.explanation import Explanation, explain
 from pyprobe.slots.game import Game, load
 
 __all__ = [
+    "Explanation",
     "Game",
     "example",
+    "explain",
     "load",
 ]
