@@ -1,0 +1,6 @@
+from pyprobe.backends.tables import BoxTable, RawCounts, SpinTables
+from pyprobe.progress import Progress
+
+def scan(
+    tables: SpinTables, box: BoxTable, threads: int, progress: Progress | None
+) -> RawCounts: ...
