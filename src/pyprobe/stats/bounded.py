@@ -30,6 +30,7 @@ class BoundedDistribution(Immutable):
     `error` bounds the error of the chance of every run of neighbouring outcomes, with or without
     the remaining mass; a bound on the sum of all absolute errors will do. Give `mean` and
     `variance` where they are known, since a tail of unknown shape leaves them unbounded.
+    `complete=False` says that outcomes between the listed ones can occur too, within `error`.
 
     >>> tosses = BoundedDistribution(range(1, 4), [0.5, 0.25, 0.125], remaining=0.125, mean=2)
     >>> tosses.at_least(3).value
@@ -41,6 +42,7 @@ class BoundedDistribution(Immutable):
     _chances: NDArray[np.float64]
     _remaining: float | None
     _error: float
+    _complete: bool
     _mean: Bounded | None
     _variance: Bounded | None
 
@@ -54,6 +56,7 @@ class BoundedDistribution(Immutable):
         error: float = 0.0,
         mean: Exact | Bounded | None = None,
         variance: Exact | Bounded | None = None,
+        complete: bool = True,
     ) -> None:
         steps = _rising(outcomes)
         floats = np.array(chances, dtype=np.float64)
@@ -76,6 +79,7 @@ class BoundedDistribution(Immutable):
             _chances=floats,
             _remaining=None if remaining is None else rest,
             _error=float(error),
+            _complete=complete,
             _mean=_as_bounded(mean),
             _variance=_as_bounded(variance),
         )
@@ -241,7 +245,7 @@ class BoundedDistribution(Immutable):
 
     def _run(self, start: int, stop: int, may_reach_tail: bool) -> Bounded:
         value, rounding = _sum(self._chances[start:stop])
-        error = self._error + rounding if start < stop else 0.0
+        error = self._error + rounding if start < stop or not self._complete else 0.0
         if may_reach_tail and self._remaining is not None:
             most = value + self._remaining
             high = most + self._error + rounding + 2 * _EPSILON * abs(most)

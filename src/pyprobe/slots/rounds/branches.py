@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from math import lcm
 from typing import NamedTuple
 
 from pyprobe.exact import Exact
 from pyprobe.slots.counts import SpinCounts
-from pyprobe.slots.model import Award, Awards, Bonus, Mode, Rules
+from pyprobe.slots.model import Award, Awards, Bonus, Mode, Rules, Spin
 from pyprobe.slots.rounds.bonuses import scaled_bonus
 from pyprobe.slots.rounds.flow import Flow, Triggers, spin_awards
 from pyprobe.stats.distribution import Distribution, pooled
@@ -30,6 +30,17 @@ class Branch(NamedTuple):
     """Each bonus, with its prizes multiplied, and the times that it is played."""
     starts: Awards
     """The awards of spins and draws."""
+
+
+Branches = Callable[[str, Exact], Sequence[Branch]]
+"""The cases of one spin, given its mode and its drawn multiplier."""
+
+
+def spins_of(rules: Rules) -> Iterator[tuple[tuple[str, int], Spin]]:
+    """Each spin with its mode and its variant's index."""
+    for name, mode in rules.modes.items():
+        for index, variant in enumerate(mode.variants):
+            yield (name, index), variant.spin
 
 
 def variant_chances(mode: Mode) -> list[Fraction]:

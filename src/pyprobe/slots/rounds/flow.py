@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
@@ -44,6 +44,11 @@ def spin_awards(awards: Awards, mode: Mode) -> Awards:
     return tuple(entry for entry in awards if entry[0].kind in ("spins", "draw"))
 
 
+def spins_awarded(starts: Awards) -> int:
+    """What a spin of a capped mode awards, which can only be its own spins."""
+    return starts[0][1] if starts else 0
+
+
 def draw_starts(rules: Rules, name: str) -> list[Start]:
     """The ways in which one draw can fall, with their chances."""
     draw = rules.draws[name]
@@ -75,10 +80,19 @@ class Flow:
         for start in draw_starts(self.rules, award.name):
             yield start._replace(weight=start.weight * number)
 
+    def cap(self, mode: str) -> int:
+        cap = self.rules.modes[mode].max_spins
+        assert cap is not None
+        return cap
+
     def retriggers(self, mode: str) -> dict[int, Fraction]:
         """The distribution of the spins that one spin of a capped mode awards."""
         chances = {number: chance for (_, number), chance in self.triggers[mode].items()}
         return {0: _ONE - sum(chances.values()), **chances}
+
+    def first_awards(self, mode: str) -> Collection[int]:
+        """The numbers of spins with which a capped mode's feature can start."""
+        return self._lengths[mode].keys()
 
     def length(self, mode: str, spins: int) -> Length:
         """The length of a capped mode's feature that starts with so many spins."""

@@ -6,8 +6,7 @@ from fractions import Fraction
 from typing import Literal, NamedTuple, Protocol
 
 from pyprobe.slots.counts import Source, SpinCounts
-from pyprobe.slots.means import SpinMeans
-from pyprobe.slots.model import Award, Awards, Rules
+from pyprobe.slots.model import Award, Awards, Rules, Spin
 from pyprobe.slots.rounds.bonuses import bonus_moments
 from pyprobe.slots.rounds.branches import triggers_of, variant_chances
 from pyprobe.slots.rounds.flow import Flow, Triggers
@@ -35,19 +34,23 @@ class Means(Protocol):
     @property
     def awards(self) -> Mapping[Award, Fraction]: ...
 
+    @property
+    def features(self) -> Mapping[Awards, int]: ...
+
 
 class CountedMeans(NamedTuple):
     credits: Mapping[Source, Fraction]
     awards: Mapping[Award, Fraction]
+    features: Mapping[Awards, int]
 
 
-def round_mean(rules: Rules, means: Mapping[Place, SpinMeans]) -> Fraction:
+def round_mean(rules: Rules, means: Mapping[Place, Means]) -> Fraction:
     """The mean credits of a round, given the means of each variant of each mode."""
     parts = rtp_parts(mean_flow(rules, means), means)
     return sum((part.rtp for part in parts), Fraction(0)) * rules.bet
 
 
-def mean_flow(rules: Rules, means: Mapping[Place, SpinMeans]) -> Flow:
+def mean_flow(rules: Rules, means: Mapping[Place, Means]) -> Flow:
     """A flow that serves for means only. A spin that `means` lacks awards nothing."""
     return Flow(rules, {name: _mean_triggers(rules, name, means) for name in rules.modes})
 
@@ -75,15 +78,19 @@ def rtp_parts(flow: Flow, means: Mapping[Place, Means]) -> tuple[RtpPart, ...]:
     return tuple(parts)
 
 
-def counted_means(counts: SpinCounts, order: list[Source]) -> CountedMeans:
-    """The means of a spin whose count kept its steps, with its sources in the given order."""
+def counted_means(spin: Spin, counts: SpinCounts) -> CountedMeans:
+    """The means of a spin whose count kept its steps."""
     cycle = counts.total
+    symbols = [*spin.pays, *(pattern.name for pattern in spin.patterns)]
+    order = [Source("symbol", name) for name in symbols]
+    order += [Source("scatter", name) for name in spin.scatters]
     credits = {
         source: Fraction(paid, cycle)
         for source in order
         if (paid := sum(step.credits.get(source, 0) for step in counts.steps))
     }
-    return CountedMeans(credits, award_means(counts))
+    features = {awards: won.total for awards, won in counts.joint.items()}
+    return CountedMeans(credits, award_means(counts), features)
 
 
 def award_means(counts: SpinCounts) -> dict[Award, Fraction]:
@@ -94,7 +101,7 @@ def award_means(counts: SpinCounts) -> dict[Award, Fraction]:
     return {award: Fraction(weights[award], counts.total) for award in sorted(weights)}
 
 
-def _mean_triggers(rules: Rules, name: str, means: Mapping[Place, SpinMeans]) -> Triggers:
+def _mean_triggers(rules: Rules, name: str, means: Mapping[Place, Means]) -> Triggers:
     mode = rules.modes[name]
     if not mode.retrigger:
         return {}
@@ -107,6 +114,6 @@ def _mean_triggers(rules: Rules, name: str, means: Mapping[Place, SpinMeans]) ->
             # Without a cap the mean is linear, so n spins count as n awards of one.
             chances += [(((award, 1),), share * mean) for award, mean in spin.awards.items()]
         else:
-            cycle = spin.spin.cycle
+            cycle = sum(spin.features.values())
             chances += [(awards, share * w / cycle) for awards, w in spin.features.items()]
     return triggers_of(chances, mode)

@@ -2,18 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from fractions import Fraction
 from typing import NamedTuple
 
 from pyprobe.exact import Exact
 from pyprobe.slots.model import BASE, Award, Awards, Bonus
 from pyprobe.slots.rounds.bonuses import Moments, bonus_moments
-from pyprobe.slots.rounds.branches import Branch
-from pyprobe.slots.rounds.flow import Flow, draw_starts
-
-Branches = Callable[[str, Exact], Sequence[Branch]]
-"""The cases of one spin, given its mode and its drawn multiplier."""
+from pyprobe.slots.rounds.branches import Branches
+from pyprobe.slots.rounds.flow import Flow, draw_starts, spins_awarded
 
 _ZERO = Fraction(0)
 
@@ -76,8 +73,7 @@ class Worth:
         mean = sums.mean
         covariance = _ZERO
         for starts, (chance, part) in sums.by_starts.items():
-            awarded = starts[0][1] if starts else 0
-            covariance -= (part - mean * chance) * length.shortfalls.get(awarded, 0)
+            covariance -= (part - mean * chance) * length.shortfalls.get(spins_awarded(starts), 0)
         variance = (
             (sums.second_moment - mean * mean) * length.mean
             + 2 * mean * covariance

@@ -1,0 +1,117 @@
+"""`slots.analyze`."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from pyprobe.backends.selector import select
+from pyprobe.errors import InputError, LimitError
+from pyprobe.exact import shown
+from pyprobe.files import PathLike
+from pyprobe.progress import Progress
+from pyprobe.slots.counts import keeps_steps
+from pyprobe.slots.figures import Figures
+from pyprobe.slots.game import Game
+from pyprobe.slots.means import spin_means
+from pyprobe.slots.means.scope import lacks_order
+from pyprobe.slots.model import BASE, Rules
+from pyprobe.slots.results.other_bets import with_uncounted_spins
+from pyprobe.slots.rounds.branches import spins_of
+from pyprobe.slots.rounds.mean import mean_flow
+from pyprobe.slots.rounds.ranges import to_float
+from pyprobe.slots.runs import RunOptions, count_rules
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+# Stop combinations past which a count can take far longer than the means of its spins.
+_LONG_MERGE = 10**10
+_LONG_SCAN = {"cpp": 10**7, "cython": 10**6, "python": 10**3}
+
+
+class Analysis(Figures):
+    """The exact figures of a slot game, as `analyze` returns them.
+
+    A round is one paid spin with all that follows from it. Each figure is a `Fraction` unless it
+    says otherwise, and is computed when first asked.
+    """
+
+    def __repr__(self) -> str:
+        before = "" if self.game._rules.max_win is None else " before max_win"
+        return f"<Analysis of {shown(self.game.name)}, RTP {to_float(self.rtp):.6%}{before}>"
+
+
+def analyze(
+    game: Game,
+    *,
+    backend: str | None = None,
+    threads: int | None = None,
+    method: str | None = None,
+    memory_mb: int | None = None,
+    progress: Progress | None = None,
+    executor: Executor | None = None,
+    checkpoint: PathLike | None = None,
+) -> Analysis:
+    """Count every stop combination of a game, and give its exact figures.
+
+    No option changes the result. `backend` is "cpp", "cython" or "python", and `method` is
+    "merge" or "scan"; by default, the fastest that applies. `threads` is all cores by default, and
+    `memory_mb` is the merge's budget. `progress` is called with the share done. An `executor` runs
+    the count in parts, and a `checkpoint` file keeps the finished ones.
+
+    >>> coins = Game.from_dict({"reels": ["H T", "H T"], "pays": {"H": {2: 3}}})
+    >>> analyze(coins).rtp
+    Fraction(3, 4)
+    """
+    if not isinstance(game, Game):
+        raise InputError(
+            f"analyze needs a Game, from slots.load or Game.from_dict, not {shown(game)}"
+        )
+    kept = options = RunOptions(backend=backend, threads=threads, method=method, memory_mb=memory_mb)
+    rules = game._rules
+    _check_order(rules)
+    if len(rules.modes) > 1:
+        _refuse_endless_early(rules, options)
+    if progress is not None or executor is not None or checkpoint is not None:
+        # These do not outlive the call, so what the other bets need is counted now.
+        options = replace(kept, progress=progress, executor=executor, checkpoint=checkpoint)
+        rules = with_uncounted_spins(game)
+    return Analysis(game, count_rules(rules, "" if checkpoint is None else game.hash, options), kept)
+
+
+def _check_order(rules: Rules) -> None:
+    for (mode, _), spin in spins_of(rules):
+        if any(map(lacks_order, spin.reels)):
+            key = "reels" if mode == BASE else f"modes.{mode}.reels"
+            raise InputError(
+                f"{key}: the hit rate, the variance and the win distribution depend on the order "
+                "of the stops, and symbol counts on a screen of several rows have none. Give the "
+                "strips, or use `pyprobe slots rtp` (slots.rtp) for the RTP of the line wins"
+            )
+
+
+def _refuse_endless_early(rules: Rules, options: RunOptions) -> None:
+    """Before a long count, look for free spins that do not end, as far as means can tell."""
+    backend = select(options.backend).name
+    spins = dict(spins_of(rules))
+    merges = backend == "cpp" and options.method != "scan"
+    if not any(
+        spin.combinations > (_LONG_MERGE if merges and not keeps_steps(spin) else _LONG_SCAN[backend])
+        for spin in spins.values()
+    ):
+        return
+    looping = {
+        name: mode
+        for name, mode in rules.modes.items()
+        if name != BASE and mode.retrigger and mode.max_spins is None
+    }
+    means = {}
+    for place, spin in spins.items():
+        if place[0] in looping and not keeps_steps(spin):
+            with suppress(LimitError):
+                means[place] = spin_means(spin)
+    # Caps do not bear on the rate, and without them no joint weights are needed.
+    modes = {name: replace(mode, max_spins=None) for name, mode in rules.modes.items()}
+    mean_flow(replace(rules, modes=modes), means)
