@@ -69,7 +69,9 @@ def analyze(
         raise InputError(
             f"analyze needs a Game, from slots.load or Game.from_dict, not {shown(game)}"
         )
-    kept = options = RunOptions(backend=backend, threads=threads, method=method, memory_mb=memory_mb)
+    kept = options = RunOptions(
+        backend=backend, threads=threads, method=method, memory_mb=memory_mb
+    )
     rules = game._rules
     _check_order(rules)
     if len(rules.modes) > 1:
@@ -78,7 +80,9 @@ def analyze(
         # These do not outlive the call, so what the other bets need is counted now.
         options = replace(kept, progress=progress, executor=executor, checkpoint=checkpoint)
         rules = with_uncounted_spins(game)
-    return Analysis(game, count_rules(rules, "" if checkpoint is None else game.hash, options), kept)
+    return Analysis(
+        game, count_rules(rules, "" if checkpoint is None else game.hash, options), kept
+    )
 
 
 def _check_order(rules: Rules) -> None:
@@ -98,7 +102,8 @@ def _refuse_endless_early(rules: Rules, options: RunOptions) -> None:
     spins = dict(spins_of(rules))
     merges = backend == "cpp" and options.method != "scan"
     if not any(
-        spin.combinations > (_LONG_MERGE if merges and not keeps_steps(spin) else _LONG_SCAN[backend])
+        spin.combinations
+        > (_LONG_MERGE if merges and not keeps_steps(spin) else _LONG_SCAN[backend])
         for spin in spins.values()
     ):
         return

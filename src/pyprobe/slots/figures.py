@@ -158,7 +158,9 @@ class Figures(RoundFigures):
         means: dict[mean.Place, mean.Means] = {}
         for place, spin in branches.spins_of(self._game._rules):
             counts = self._run.counts[place]
-            means[place] = mean.counted_means(spin, counts) if keeps_steps(spin) else spin_means(spin)
+            means[place] = (
+                mean.counted_means(spin, counts) if keeps_steps(spin) else spin_means(spin)
+            )
         return mean.rtp_parts(self._flow, means)
 
     @property
@@ -211,7 +213,10 @@ class Figures(RoundFigures):
         """The RTP of each other bet. Analyze `game.bets[name]` for its other figures."""
         rules, counts = other_bets.with_uncounted_spins(self._game), self._run.counts
         if missing := {name: mode for name, mode in rules.modes.items() if (name, 0) not in counts}:
-            counts = {**counts, **count_rules(replace(rules, modes=missing), "", self._options).counts}
+            counts = {
+                **counts,
+                **count_rules(replace(rules, modes=missing), "", self._options).counts,
+            }
         return tuple(other_bets.bet_rows(self._game, rules, counts))
 
     @cached_property

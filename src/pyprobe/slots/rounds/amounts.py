@@ -67,7 +67,9 @@ def rounded(branch: Branch, unit: Exact, round_up: bool) -> Branch:
     sign = -1 if round_up else 1
     bonuses = []
     for bonus, times in branch.bonuses:
-        prizes = (p._replace(credits=sign * (sign * p.credits // unit) * unit) for p in bonus.prizes)
+        prizes = (
+            p._replace(credits=sign * (sign * p.credits // unit) * unit) for p in bonus.prizes
+        )
         bonuses.append((replace(bonus, prizes=tuple(prizes)), times))
     credits = on_grid(branch, unit, round_up)
     return Branch(branch.chance, credits, 1, 0, tuple(bonuses), branch.starts)

@@ -186,7 +186,9 @@ class BoundedRound:
         kept = 1 - Fraction(fsum((short * solved.chances[:below]).tolist()))
         error = Fraction(solved.error + 16 * ROUNDING * (1 + solved.error))
         whole, scale = solved.moments[power - 1], cap**power
-        return max(Fraction(0), whole - (kept + error) * scale), whole - max(0, kept - error) * scale
+        return max(Fraction(0), whole - (kept + error) * scale), whole - max(
+            0, kept - error
+        ) * scale
 
 
 def _raw_moments(flow: Flow, branches: Branches) -> tuple[Fraction, Fraction]:

@@ -38,7 +38,9 @@ def at_most(credits: Distribution, cap: Exact) -> Distribution:
     kept = bisect_left(outcomes, cap)
     if kept == len(outcomes):
         return credits
-    return Distribution(dict(zip(outcomes[:kept], weights, strict=False)) | {cap: sum(weights[kept:])})
+    return Distribution(
+        dict(zip(outcomes[:kept], weights, strict=False)) | {cap: sum(weights[kept:])}
+    )
 
 
 class _ExactWins(Composer[Distribution]):

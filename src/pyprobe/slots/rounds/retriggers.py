@@ -87,7 +87,9 @@ def capped_values(
     points a spin's value is well inside the disc, so that long features add nothing there.
     """
     totals = reachable_totals(first_awards, spin, cap)
-    moves = {k: np.searchsorted(totals, np.minimum(np.array(totals) + min(k, cap), cap)) for k in spin}
+    moves = {
+        k: np.searchsorted(totals, np.minimum(np.array(totals) + min(k, cap), cap)) for k in spin
+    }
     longest = _longest({k: chance for k, (chance, _) in spin.items()}, totals, moves, first_awards)
     sizes = sum(chance * np.abs(values) for chance, values in spin.values())
     assert isinstance(sizes, np.ndarray)
