@@ -91,16 +91,17 @@ class _Survey:
             if symbols.isdisjoint(self._on_reels):
                 continue
             most = max(self._most_scatters(read.spin, name) for read in spins)
+            landing = max(self._most_scatters(read.spin, name, landed=True) for read in spins)
             highest = max((row[-1].high for row in tables.values() if row), default=0)
             for key, row in tables.items():
                 paying = [entry for entry in row if entry.value != NO_PRIZE]
                 if paying and paying[-1].low > most:
                     yield _out_of_reach(f"{place}.{name}.{key}", paying, most)
                 # A bonus or a jackpot often gives way to another prize at a higher count.
-                elif row and (highest if key in ("bonus", "jackpot") else row[-1].high) < most:
+                elif row and (highest if key in ("bonus", "jackpot") else row[-1].high) < landing:
                     last = row[-1].high
                     yield (
-                        f"{place}.{name}.{key} ends at {last}, but up to {most} can show, and "
+                        f"{place}.{name}.{key} ends at {last}, but {landing} can land, and "
                         f'a count that is not listed gives nothing; "{last}+" would cover them'
                     )
 
@@ -144,7 +145,7 @@ class _Survey:
             fitting = frozenset({name}) if name in spin.wilds else _fitting(spin, name)
             expanding = {wild for wild in fitting & spin.wilds.keys() if spin.wilds[wild].expands}
             return sum(
-                self._most_on_reel(spin, reel, fitting)
+                self._most_on_reel(reel, fitting, falls=spin.cascade is not None)
                 if expanding.isdisjoint(strip.distinct)
                 else reel.tallest
                 for reel, strip in zip(spin.reels, read.strips, strict=True)
@@ -157,15 +158,17 @@ class _Survey:
         starts = {"left": runs[:1], "right": runs[-1:], "both": [runs[0], runs[-1]]}
         return max(starts.get(spin.direction, runs))
 
-    def _most_scatters(self, spin: Spin, name: str) -> int:
-        scatter = spin.scatters[name]
+    def _most_scatters(self, spin: Spin, name: str, landed: bool = False) -> int:
+        scatter, falls = spin.scatters[name], spin.cascade is not None and not landed
         reels = compress(spin.reels, scatter.on_reels)
-        return sum(self._most_on_reel(spin, reel, scatter.symbols) for reel in reels)
+        return sum(self._most_on_reel(reel, scatter.symbols, falls) for reel in reels)
 
-    def _most_on_reel(self, spin: Spin, reel: Reel, symbols: frozenset[str]) -> int:
-        if not reel.ordered or spin.cascade:
-            # Any order is possible, or a cascade may bring the symbols together.
+    def _most_on_reel(self, reel: Reel, symbols: frozenset[str], falls: bool) -> int:
+        if falls:  # A cascade may bring the symbols together.
             return 0 if symbols.isdisjoint(reel.symbols) else reel.tallest
+        if not reel.ordered:
+            counts = compress(reel.weights, map(symbols.__contains__, reel.symbols))
+            return min(reel.tallest, sum(counts))
         key = (id(reel), symbols)
         if key not in self._windows:
             self._windows[key] = _most_in_window(reel, symbols)
