@@ -20,7 +20,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 from numpy.typing import NDArray
 
-from pyprobe.errors import InputError, LimitError, PyprobeWarning
+from pyprobe.errors import InputError, PyprobeWarning
 from pyprobe.files import PathLike, replacing
 
 FORMATS = ("png", "svg", "pdf")
@@ -112,11 +112,7 @@ def draw_distributions(
     axes: Axes, series: Mapping[str, Plottable], *, title: str = "", x_label: str = "Outcome"
 ) -> None:
     """`distributions_chart` on the axes of a larger drawing."""
-    try:
-        arrays = [each.to_arrays() for each in series.values()]
-    except OverflowError:
-        raise LimitError("the outcomes are too large to draw") from None
-    arrays, cropped = _cropped(arrays)
+    arrays, cropped = _cropped([each.to_arrays() for each in series.values()])
     arrays, width, binned = _binned(arrays)
     handles: list[Any] = [axes.bar(*arrays[0], width=width * 0.85, color=COLOURS[0], alpha=0.55)]
     for index, (outcomes, chances) in enumerate(arrays[1:]):

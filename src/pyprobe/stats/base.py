@@ -1,10 +1,16 @@
 """What the three kinds of distribution have in common."""
 
+from __future__ import annotations
+
 from fractions import Fraction
-from typing import NoReturn
+from math import inf, isqrt, ldexp
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from pyprobe.errors import InputError
 from pyprobe.exact import Exact, shown, to_exact
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 Number = Exact | float | str
 """A number as an argument: 0.1, "0.1" and "1/10" all mean one tenth."""
@@ -14,10 +20,26 @@ class Immutable:
     """Refuses changes. A subclass fills in `vars(self)` once, as pickle and cached_property do."""
 
     def __setattr__(self, name: str, value: object) -> NoReturn:
-        raise AttributeError(f"a {type(self).__name__} cannot be changed")
+        raise AttributeError(f"{type(self).__name__} objects cannot be changed")
 
     def __delattr__(self, name: str) -> NoReturn:
-        raise AttributeError(f"a {type(self).__name__} cannot be changed")
+        raise AttributeError(f"{type(self).__name__} objects cannot be changed")
+
+
+class BaseDistribution(Immutable):
+    """The chart and the notebook table, which need only the methods that all kinds share."""
+
+    def plot(self: Any) -> Figure:
+        """A bar chart, as a matplotlib figure; its `savefig` writes a file."""
+        from pyprobe.reports.pictures import distributions_chart
+
+        return distributions_chart({"": self})
+
+    def _repr_html_(self: Any) -> str:
+        from pyprobe.reports.distribution import distribution_blocks
+        from pyprobe.reports.html import notebook_html
+
+        return notebook_html(distribution_blocks(self, self._outcome_count))
 
 
 def to_level(level: Number) -> Fraction:
@@ -26,3 +48,14 @@ def to_level(level: Number) -> Fraction:
     if not 0 <= share <= 1:
         raise InputError(f"a quantile's level must be from 0 to 1, not {shown(level)}")
     return Fraction(share)
+
+
+def square_root(value: Exact) -> float:
+    """Also of a number that no float can hold. Infinite if the root is too large as well."""
+    top, bottom = value.numerator, value.denominator
+    shift = 128 - (top.bit_length() - bottom.bit_length()) // 2
+    scaled = (top << 2 * shift) // bottom if shift >= 0 else top // (bottom << -2 * shift)
+    try:
+        return ldexp(isqrt(scaled), -shift)
+    except OverflowError:
+        return inf

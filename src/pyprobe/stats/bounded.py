@@ -15,18 +15,19 @@ from numpy.typing import ArrayLike, NDArray
 
 from pyprobe.errors import InputError
 from pyprobe.exact import Exact, shown, simplest, to_exact
-from pyprobe.stats.base import Immutable, Number, to_level
+from pyprobe.stats.base import BaseDistribution, Number, to_level
 from pyprobe.stats.uncertain import Bounded
 
 _EPSILON = float_info.epsilon
 _BLOCK = 256  # Sums are rounded within blocks only, so their error does not grow with the grid.
 
 
-class BoundedDistribution(Immutable):
+class BoundedDistribution(BaseDistribution):
     """Chances as floats, up to a last outcome. Each figure is a `Bounded`.
 
     Outcome i is `outcomes[i] * unit`, where `outcomes` are rising whole numbers (a `range` for an
-    even grid). `remaining` is the chance of all outcomes past the last, or None if there are none.
+    even grid). `remaining` is the chance of all outcomes past the last, which are whole numbers of
+    units too, or None if there are none.
     `error` bounds the error of the chance of every run of neighbouring outcomes, with or without
     the remaining mass; a bound on the sum of all absolute errors will do. Give `mean` and
     `variance` where they are known, since a tail of unknown shape leaves them unbounded.
@@ -213,6 +214,10 @@ class BoundedDistribution(Immutable):
             f"<BoundedDistribution of {len(self._steps):,} outcomes, {shown(self.minimum)} to "
             f"{shown(self._outcome(-1))}, remaining {self.remaining:.3g}, error {self._error:.3g}>"
         )
+
+    @property
+    def _outcome_count(self) -> int:
+        return len(self._steps)
 
     def _summary(self) -> tuple[object, ...]:
         return self.minimum, self._remaining, self._error, self._mean, self._variance

@@ -3,29 +3,36 @@
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
-from itertools import accumulate
-from math import lcm, sqrt
+from itertools import accumulate, compress
+from math import lcm
+from numbers import Number as AnyNumber
 from operator import mul
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from pyprobe.errors import InputError
+from pyprobe.errors import InputError, LimitError
 from pyprobe.exact import Exact, shown, simplest, to_exact, to_whole
+from pyprobe.stats.base import BaseDistribution, Number, square_root, to_level
+from pyprobe.stats.convolution import Terms, convolve
+from pyprobe.stats.size import MAX_OUTCOMES
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-Number = Exact | float | str
 
-
-class Distribution:
+class Distribution(BaseDistribution):
     """Numeric outcomes with whole-number weights over one total, which stays unreduced.
+
+    Operands are always independent: `d + d` is two rolls, while `2 * d` is one roll doubled.
+    `==` compares chances, whatever the totals.
 
     >>> coin = Distribution({0: 1, 1: 1})
     >>> (coin + coin).probability(1)
+    Fraction(1, 2)
+    >>> (coin + coin).above(coin)
     Fraction(1, 2)
     """
 
@@ -34,7 +41,11 @@ class Distribution:
     _denominator: int
     _weights: tuple[int, ...]
 
-    def __init__(self, weights: Mapping[int, int] | Mapping[Exact, int]) -> None:
+    __array_ufunc__ = None  # A numpy number on the left must defer to the operators below.
+
+    def __init__(self, weights: Mapping[Any, int]) -> None:
+        if not hasattr(weights, "items"):
+            raise InputError(f"a distribution takes a dict of weights, not {shown(weights)}")
         merged: dict[Exact, int] = {}
         for key, value in weights.items():
             outcome = to_exact(key, "an outcome")
@@ -42,12 +53,17 @@ class Distribution:
                 merged[outcome] = merged.get(outcome, 0) + weight
         if not merged:
             raise InputError("a distribution needs an outcome with a weight above 0")
-        outcomes = sorted(merged)
-        self._denominator = lcm(*(outcome.denominator for outcome in outcomes))
-        self._numerators = tuple(int(outcome * self._denominator) for outcome in outcomes)
-        self._weights = tuple(merged[outcome] for outcome in outcomes)
+        denominator = lcm(*{outcome.denominator for outcome in merged})
+        if denominator != 1:
+            merged = {x.numerator * (denominator // x.denominator): w for x, w in merged.items()}
+        numerators = tuple(sorted(merged))
+        vars(self).update(
+            _numerators=numerators,
+            _weights=tuple(map(merged.__getitem__, numerators)),
+            _denominator=denominator,
+        )
 
-    @property
+    @cached_property
     def outcomes(self) -> tuple[Exact, ...]:
         """The possible outcomes, rising."""
         if self._denominator == 1:
@@ -61,115 +77,192 @@ class Distribution:
 
     @cached_property
     def total(self) -> int:
+        """The sum of the weights: the number of equally likely cases."""
         return sum(self._weights)
 
     @property
     def minimum(self) -> Exact:
+        """The lowest outcome."""
         return self._outcome(0)
 
     @property
     def maximum(self) -> Exact:
+        """The highest outcome."""
         return self._outcome(-1)
 
     @cached_property
     def mean(self) -> Fraction:
-        return Fraction(self._power_sums[0], self.total * self._denominator)
+        """The expected outcome."""
+        return Fraction(self._first_moment, self.total * self._denominator)
 
     @cached_property
     def variance(self) -> Fraction:
-        first, second = self._power_sums
-        return Fraction(second * self.total - first**2, (self.total * self._denominator) ** 2)
+        """The expected squared distance from the mean."""
+        second = sum(map(mul, map(mul, self._numerators, self._numerators), self._weights))
+        scale = self.total * self._denominator
+        return Fraction(second * self.total - self._first_moment**2, scale**2)
 
     @property
     def standard_deviation(self) -> float:
-        return sqrt(self.variance)
+        """The square root of the variance, rounded to a float."""
+        return square_root(self.variance)
 
     def probabilities(self) -> dict[Exact, Fraction]:
         """Each outcome with its chance."""
         total = self.total
         return {x: Fraction(w, total) for x, w in zip(self.outcomes, self._weights, strict=True)}
 
-    def probability(self, outcome: Number) -> Fraction:
+    def probability(self, outcome: Number | Distribution) -> Fraction:
+        """The chance of exactly this outcome, or of a tie with another result."""
+        if isinstance(outcome, Distribution):
+            return self.at_most(outcome) - self.below(outcome)
         return self.between(outcome, outcome)
 
     def between(self, low: Number, high: Number) -> Fraction:
         """The chance of `low` to `high`, both included."""
-        return self._chance(self._index_from(low), self._index_past(high))
+        start = bisect_left(self._numerators, self._scaled(low))
+        stop = bisect_right(self._numerators, self._scaled(high))
+        return Fraction(sum(self._weights[start:stop]), self.total)
 
-    def at_most(self, outcome: Number) -> Fraction:
-        return self._chance(0, self._index_past(outcome))
+    def at_most(self, outcome: Number | Distribution) -> Fraction:
+        """The chance of being no higher than a number, or than another result."""
+        return self._lower_tail(outcome, bisect_right)
 
-    def at_least(self, outcome: Number) -> Fraction:
-        return self._chance(self._index_from(outcome), len(self._weights))
+    def at_least(self, outcome: Number | Distribution) -> Fraction:
+        """The chance of being no lower than a number, or than another result."""
+        return 1 - self.below(outcome)
 
-    def below(self, outcome: Number) -> Fraction:
-        return 1 - self.at_least(outcome)
+    def below(self, outcome: Number | Distribution) -> Fraction:
+        """The chance of being lower than a number, or than another result."""
+        return self._lower_tail(outcome, bisect_left)
 
-    def above(self, outcome: Number) -> Fraction:
+    def above(self, outcome: Number | Distribution) -> Fraction:
+        """The chance of being higher than a number, or than another result."""
         return 1 - self.at_most(outcome)
 
     def quantile(self, level: Number) -> Exact:
         """The smallest outcome x with `at_most(x) >= level`."""
-        share = to_exact(level, "a quantile's level")
-        if not 0 <= share <= 1:
-            raise InputError(f"a quantile's level must be from 0 to 1, not {shown(level)}")
+        share = to_level(level)
         needed = -(-share.numerator * self.total // share.denominator)
         return self._outcome(bisect_left(self._cumulative, needed, lo=1) - 1)
+
+    def map(self, function: Callable[[Any], Number]) -> Distribution:
+        """The distribution of `function(outcome)`. True counts as 1, and False as 0."""
+        return _merged(zip(map(function, self.outcomes), self._weights, strict=True))
+
+    def given(self, condition: Callable[[Any], object]) -> Distribution:
+        """The distribution once it is known that `condition(outcome)` is true."""
+        kept = [bool(condition(outcome)) for outcome in self.outcomes]
+        if not any(kept):
+            raise InputError("no outcome meets the condition")
+        numerators, weights = compress(self._numerators, kept), compress(self._weights, kept)
+        return from_sorted(numerators, weights, self._denominator)
+
+    def combine(self, other: Distribution, function: Callable[[Any, Any], Number]) -> Distribution:
+        """The distribution of `function(x, y)` for this result and another, such as their `max`."""
+        if not isinstance(other, Distribution):
+            raise InputError(f"combine needs a second distribution, not {shown(other)}")
+        if (pairs := self._outcome_count * other._outcome_count) > MAX_OUTCOMES:
+            raise LimitError(f"{pairs:,} pairs of outcomes are past the limit of {MAX_OUTCOMES:,}")
+        return _merged(
+            (function(x, y), v * w)
+            for x, v in zip(self.outcomes, self._weights, strict=True)
+            for y, w in zip(other.outcomes, other._weights, strict=True)
+        )
 
     def to_arrays(self) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         """The outcomes and their chances, rounded to floats for plotting."""
         import numpy as np
 
         total, denominator = self.total, self._denominator
-        return (
-            np.array([x / denominator for x in self._numerators]),
-            np.array([w / total for w in self._weights]),
-        )
+        try:
+            outcomes = np.array([x / denominator for x in self._numerators])
+        except OverflowError:
+            raise LimitError("the outcomes are too large for floats") from None
+        return outcomes, np.array([w / total for w in self._weights])
 
-    def __add__(self, other: Distribution | Exact) -> Distribution:
+    def __add__(self, other: Distribution | Exact | float) -> Distribution:
         """The sum of two independent results, or a shift by a constant."""
-        if not isinstance(other, Distribution):
-            other = Distribution({to_exact(other, "a term"): 1})
-        sums: dict[Exact, int] = {}
-        for x, v in zip(self.outcomes, self._weights, strict=True):
-            for y, w in zip(other.outcomes, other._weights, strict=True):
-                sums[x + y] = sums.get(x + y, 0) + v * w
-        return Distribution(sums)
+        if isinstance(other, Distribution):
+            denominator = lcm(self._denominator, other._denominator)
+            sums = convolve(as_terms(self, denominator), as_terms(other, denominator))
+            return from_sorted(*sums, denominator)
+        if not isinstance(other, AnyNumber):
+            return NotImplemented
+        shift = to_exact(other, "a term")
+        denominator = lcm(self._denominator, shift.denominator)
+        numerators, weights = as_terms(self, denominator)
+        return from_sorted(map(int(shift * denominator).__add__, numerators), weights, denominator)
 
-    def __mul__(self, factor: Exact) -> Distribution:
-        """Every outcome times a constant."""
-        factor = to_exact(factor, "a factor")
-        if factor == 1:
+    def __radd__(self, other: Exact | float) -> Distribution:
+        return self.__add__(other)
+
+    def __neg__(self) -> Distribution:
+        return self * -1
+
+    def __sub__(self, other: Distribution | Exact | float) -> Distribution:
+        if isinstance(other, Distribution):
+            return self + -other
+        return self + -to_exact(other, "a term") if isinstance(other, AnyNumber) else NotImplemented
+
+    def __rsub__(self, other: Exact | float) -> Distribution:
+        return (-self).__add__(other)
+
+    def __mul__(self, factor: Distribution | Exact | float) -> Distribution:
+        """Every outcome times a constant, or the product of two independent results."""
+        if isinstance(factor, Distribution):
+            return self.combine(factor, mul)
+        if not isinstance(factor, AnyNumber):
+            return NotImplemented
+        scale = to_exact(factor, "a factor")
+        if scale == 1:
             return self
-        if factor == 0:
+        if scale == 0:
             return from_sorted([0], [self.total])
-        step = 1 if factor > 0 else -1
-        numerator = factor.numerator
+        step = 1 if scale > 0 else -1
         return from_sorted(
-            [x * numerator for x in self._numerators[::step]],
+            map(scale.numerator.__mul__, self._numerators[::step]),
             self._weights[::step],
-            self._denominator * factor.denominator,
+            self._denominator * scale.denominator,
         )
+
+    def __rmul__(self, factor: Exact | float) -> Distribution:
+        return self.__mul__(factor)
+
+    def __truediv__(self, divisor: Exact | float) -> Distribution:
+        if not isinstance(divisor, AnyNumber):
+            return NotImplemented
+        if not (scale := to_exact(divisor, "a divisor")):
+            raise InputError("a distribution cannot be divided by 0")
+        return self * (1 / Fraction(scale))
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Distribution):
             return NotImplemented
-        return self.outcomes == other.outcomes and all(
-            v * other.total == w * self.total
-            for v, w in zip(self._weights, other._weights, strict=True)
-        )
+        if self.outcomes != other.outcomes:
+            return False
+        mine, theirs = Fraction(self.total, other.total).as_integer_ratio()
+        pairs = zip(self._weights, other._weights, strict=True)
+        return all(v * theirs == w * mine for v, w in pairs)
 
     def __hash__(self) -> int:
         return hash((self.outcomes, self.mean))
 
+    def __getstate__(self) -> dict[str, object]:
+        cached = {"outcomes", "total", "mean", "variance", "_first_moment", "_cumulative"}
+        return {name: value for name, value in vars(self).items() if name not in cached}
+
     def __repr__(self) -> str:
-        span = f"{shown(self.minimum)} to {shown(self.maximum)}"
-        return f"<Distribution of {len(self._weights):,} outcomes, {span}>"
+        count = f"{self._outcome_count:,} outcome{'s' * (self._outcome_count > 1)}"
+        return f"<{type(self).__name__} of {count}, {shown(self.minimum)} to {shown(self.maximum)}>"
+
+    @property
+    def _outcome_count(self) -> int:
+        return len(self._weights)
 
     @cached_property
-    def _power_sums(self) -> tuple[int, int]:
-        terms = list(map(mul, self._numerators, self._weights))
-        return sum(terms), sum(map(mul, self._numerators, terms))
+    def _first_moment(self) -> int:
+        return sum(map(mul, self._numerators, self._weights))
 
     @cached_property
     def _cumulative(self) -> tuple[int, ...]:
@@ -178,14 +271,19 @@ class Distribution:
     def _outcome(self, index: int) -> Exact:
         return simplest(Fraction(self._numerators[index], self._denominator))
 
-    def _index_from(self, outcome: Number) -> int:
-        return bisect_left(self._numerators, to_exact(outcome, "an outcome") * self._denominator)
+    def _scaled(self, outcome: Number) -> Exact:
+        return simplest(to_exact(outcome, "an outcome") * self._denominator)
 
-    def _index_past(self, outcome: Number) -> int:
-        return bisect_right(self._numerators, to_exact(outcome, "an outcome") * self._denominator)
+    def _lower_tail(
+        self, limit: Number | Distribution, search: Callable[[Sequence[Exact], Exact], int]
+    ) -> Fraction:
+        def weight_to(outcome: Number) -> int:
+            return self._cumulative[search(self._numerators, self._scaled(outcome))]
 
-    def _chance(self, start: int, stop: int) -> Fraction:
-        return Fraction(max(0, self._cumulative[stop] - self._cumulative[start]), self.total)
+        if not isinstance(limit, Distribution):
+            return Fraction(weight_to(limit), self.total)
+        cases = sum(map(mul, map(weight_to, limit.outcomes), limit._weights))
+        return Fraction(cases, self.total * limit.total)
 
 
 def from_sorted(
@@ -193,9 +291,22 @@ def from_sorted(
 ) -> Distribution:
     """Wrap a kernel's counts unchecked: strictly rising outcomes, and weights above 0."""
     made = Distribution.__new__(Distribution)
-    made._numerators, made._weights = tuple(numerators), tuple(weights)
-    made._denominator = denominator
+    fields = made.__dict__
+    fields["_numerators"], fields["_weights"] = tuple(numerators), tuple(weights)
+    fields["_denominator"] = denominator
     return made
+
+
+def common_denominator(values: Distribution) -> int:
+    """A number that makes every outcome whole."""
+    return values._denominator
+
+
+def as_terms(values: Distribution, denominator: int) -> Terms:
+    """The outcomes times `denominator`, a multiple of the common one, with their weights."""
+    scale = denominator // values._denominator
+    numerators = values._numerators
+    return Terms(numerators if scale == 1 else [x * scale for x in numerators], values._weights)
 
 
 def pooled(parts: Sequence[tuple[Distribution, int]]) -> Distribution:
@@ -210,3 +321,13 @@ def pooled(parts: Sequence[tuple[Distribution, int]]) -> Distribution:
             sums[x * scale] = sums.get(x * scale, 0) + weight * factor
     numerators = sorted(sums)
     return from_sorted(numerators, map(sums.__getitem__, numerators), denominator)
+
+
+def _merged(pairs: Iterable[tuple[Any, int]]) -> Distribution:
+    """Gather what a user's function returned."""
+    sums: dict[Exact, int] = {}
+    for value, weight in pairs:
+        is_truth = type(value).__name__ == "bool"  # numpy's too
+        outcome = int(value) if is_truth else to_exact(value, "the function's result")
+        sums[outcome] = sums.get(outcome, 0) + weight
+    return Distribution(sums)

@@ -7,10 +7,10 @@ from collections.abc import Mapping
 from fractions import Fraction
 from functools import cached_property
 from math import inf, sqrt
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from pyprobe.exact import Exact, shown
-from pyprobe.stats.base import Immutable, Number, to_level
+from pyprobe.stats.base import BaseDistribution, Number, to_level
 from pyprobe.stats.distribution import Distribution
 from pyprobe.stats.uncertain import Estimate, normal_multiplier, to_confidence
 
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 
-class EstimatedDistribution(Immutable):
+class EstimatedDistribution(BaseDistribution):
     """How often each outcome came up in independent rounds. Each figure is an `Estimate`.
 
     Intervals of chances (Clopper and Pearson's) and of quantiles (from order statistics) hold at
@@ -36,7 +36,7 @@ class EstimatedDistribution(Immutable):
 
     def __init__(
         self,
-        counts: Distribution | Mapping[int, int] | Mapping[Exact, int],
+        counts: Distribution | Mapping[Any, int],
         *,
         confidence: float = 0.95,
     ) -> None:
@@ -181,6 +181,10 @@ class EstimatedDistribution(Immutable):
     def __repr__(self) -> str:
         span = f"{shown(self.minimum)} to {shown(self.maximum)}"
         return f"<EstimatedDistribution from {self.rounds:,} rounds, {span}>"
+
+    @property
+    def _outcome_count(self) -> int:
+        return len(self._counts.weights)
 
     def _summary(self) -> tuple[object, ...]:
         return self.rounds, self._confidence, self._counts
