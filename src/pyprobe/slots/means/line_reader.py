@@ -14,7 +14,7 @@ NATURAL = -1
 """In place of the own rows of a run's wilds, once the run holds a cell that is not wild."""
 
 Run = tuple[int, int, int, int]
-"""The targets that fit so far (bits), its length, its multiplier, and its wilds' own rows (bits)."""
+"""The targets that fit so far (bits), its length and multiplier, and its wilds' rows (bits)."""
 Match = tuple[int, int, int]
 """The patterns that fit so far (bits), their multiplier, and their wilds' own rows (bits)."""
 State = tuple[tuple[Run, ...], tuple[Match, ...]]
@@ -55,9 +55,13 @@ class _Cell(NamedTuple):
 
 
 class LineReader:
-    """The rules of a line as a machine with few states."""
+    """The rules of a line as a machine with few states.
 
-    def __init__(self, spin: Spin, starts: Starts) -> None:
+    Of the rows that a run of wilds can be read as, it gives the best, or with `every_row` all.
+    """
+
+    def __init__(self, spin: Spin, starts: Starts, every_row: bool = False) -> None:
+        self._every_row = every_row
         self.spin = spin
         self.starts = starts
         self.reels = len(spin.reels)
@@ -127,7 +131,9 @@ class LineReader:
                 wild_runs.append(run)
         if matches:
             free = ~self._patterns[reel].named
-            matches = tuple((mask & free, *rest) for mask, *rest in matches if mask & free)
+            matches = tuple(
+                (mask & free, factor, own) for mask, factor, own in matches if mask & free
+            )
         ended.sort(reverse=True)
         return (tuple(wild_runs), matches), tuple(ended)
 
@@ -212,6 +218,8 @@ class LineReader:
 
     def _best(self, mask: int, length: int) -> list[int]:
         """The place of the row in `mask` that pays most at a length, if any pays."""
+        if self._every_row:
+            return _places(mask & ~WILD_RUN)
         if length not in self._ranked:
             prizes = [table[length] for table in self.spin.pays.values()]
             paying = (place for place, prize in enumerate(prizes) if wins(prize))

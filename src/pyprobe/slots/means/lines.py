@@ -12,6 +12,7 @@ from pyprobe.slots.means.rows import Candidate, Combination, Contest
 from pyprobe.slots.model import Spin
 
 Readings = tuple[Reading, ...]
+_NONE: Readings = ()
 Kinds = tuple[tuple[bool, bool], tuple[bool, bool]]
 """For the best win from the left and from the right: whether it has awards, and credits."""
 
@@ -20,7 +21,7 @@ def line_combinations(spin: Spin) -> Iterator[Combination]:
     reader = _reader(spin)
     winners: Counter[Readings] = Counter()
     for reels, lines in _directions(spin):
-        winners.update(LinePass(reader, (), _best).run(reels, lines))
+        winners.update(LinePass(reader, _NONE, _best).run(reels, lines))
     if spin.direction == "both":
         winners.subtract(_paid_from_both_ends(spin))
     for best, hits in winners.items():
@@ -39,7 +40,7 @@ def contests(spin: Spin) -> tuple[Contest, ...]:
     reader = _reader(spin)
     beaten: Counter[tuple[Candidate, Candidate]] = Counter()
     for reels, lines in _directions(spin):
-        for readings, hits in LinePass(reader, (), _all).run(reels, lines).items():
+        for readings, hits in LinePass(reader, _NONE, _all).run(reels, lines).items():
             candidates = list(dict.fromkeys(_candidate(reader, reading) for reading in readings))
             for loser in candidates[1:]:
                 beaten[candidates[0], loser] += hits
@@ -57,7 +58,7 @@ def contests(spin: Spin) -> tuple[Contest, ...]:
 
 
 def line_hit_rate(spin: Spin) -> Fraction | None:
-    """The chance that one line wins credits: the mean over the lines, which stop weights can part."""
+    """The chance that one line wins credits. Where the lines differ, it is their mean."""
     if spin.wins != "lines":
         return None
     if spin.direction == "both":
@@ -98,7 +99,7 @@ def _directions(spin: Spin) -> Iterator[tuple[list[Rows], Iterable[Line]]]:
 
 def _paid_from_both_ends(spin: Spin) -> Mapping[Readings, int]:
     """The wins that cover the line and are the best from either end, and so were counted twice."""
-    whole = LinePass(LineReader(spin, "ends"), (), _best, whole_lines=True)
+    whole = LinePass(LineReader(spin, "ends"), _NONE, _best, whole_lines=True)
     return {
         best: hits
         for best, hits in whole.run(_rows(spin), spin.lines).items()
