@@ -1,7 +1,7 @@
 """The figures of line wins: what pays, what it beats, and how often a line wins."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
 
 from pyprobe.slots.counts import Source
@@ -23,7 +23,7 @@ def line_combinations(spin: Spin) -> Iterator[Combination]:
     for reels, lines in _directions(spin):
         winners.update(LinePass(reader, _NONE, _best).run(reels, lines))
     if spin.direction == "both":
-        winners.subtract(_paid_from_both_ends(spin))
+        winners.subtract(_paid_from_both_ends(spin, _best))
     for best, hits in winners.items():
         if best and hits:
             name, length, (credits, awards) = reader.describe(best[0])
@@ -34,16 +34,22 @@ def line_combinations(spin: Spin) -> Iterator[Combination]:
 
 
 def contests(spin: Spin) -> tuple[Contest, ...]:
-    """The overlap table. Where lines pay both ways, each end has its own contests."""
+    """The overlap table, in the order of the pay table, with the runs of wilds first."""
     if spin.wins != "lines":
         return ()
     reader = _reader(spin)
     beaten: Counter[tuple[Candidate, Candidate]] = Counter()
     for reels, lines in _directions(spin):
         for readings, hits in LinePass(reader, _NONE, _all).run(reels, lines).items():
-            candidates = list(dict.fromkeys(_candidate(reader, reading) for reading in readings))
-            for loser in candidates[1:]:
-                beaten[candidates[0], loser] += hits
+            beaten.update(dict.fromkeys(_defeats(reader, readings), hits))
+    if spin.direction == "both":
+        for readings, hits in _paid_from_both_ends(spin, _all).items():
+            twice = tuple(
+                reading
+                for reading in readings
+                if reading.run_length == reader.reels or readings.count(reading) > 1
+            )
+            beaten.subtract(dict.fromkeys(_defeats(reader, twice), hits))
     names = dict.fromkeys([*spin.pays, *(pattern.name for pattern in spin.patterns)])
     places = {name: place for place, name in enumerate(names)}
 
@@ -97,9 +103,11 @@ def _directions(spin: Spin) -> Iterator[tuple[list[Rows], Iterable[Line]]]:
         yield reels[::-1], [line[::-1] for line in spin.lines]
 
 
-def _paid_from_both_ends(spin: Spin) -> Mapping[Readings, int]:
+def _paid_from_both_ends(
+    spin: Spin, remember: Callable[[Readings, Readings, int], Readings]
+) -> Mapping[Readings, int]:
     """The wins that cover the line and are the best from either end, and so were counted twice."""
-    whole = LinePass(LineReader(spin, "ends"), _NONE, _best, whole_lines=True)
+    whole = LinePass(LineReader(spin, "ends"), _NONE, remember, whole_lines=True)
     return {
         best: hits
         for best, hits in whole.run(_rows(spin), spin.lines).items()
@@ -113,6 +121,12 @@ def _best(known: Readings, ended: Readings, _reel: int) -> Readings:
 
 def _all(known: Readings, ended: Readings, _reel: int) -> Readings:
     return tuple(sorted(known + ended, reverse=True))
+
+
+def _defeats(reader: LineReader, readings: Readings) -> list[tuple[Candidate, Candidate]]:
+    """The winner with each loser. Readings that differ only in their place are one."""
+    candidates = list(dict.fromkeys(_candidate(reader, reading) for reading in readings))
+    return [(candidates[0], loser) for loser in candidates[1:]]
 
 
 def _candidate(reader: LineReader, reading: Reading) -> Candidate:
