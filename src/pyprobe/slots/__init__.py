@@ -4,6 +4,7 @@ from pyprobe.slots.analysis import Analysis, analyze
 from pyprobe.slots.bundled import example
 from pyprobe.slots.explanation import Explanation, explain
 from pyprobe.slots.game import Game, load
+from pyprobe.slots.mean_return import rtp
 
 __all__ = [
     "Analysis",
@@ -13,4 +14,5 @@ __all__ = [
     "example",
     "explain",
     "load",
+    "rtp",
 ]
