@@ -37,6 +37,38 @@ inline Word multiply_add(Word a, Word b, Word addend, Word& carry) {
     return low;
 }
 
+// Sums and differences wrap, so a DoubleWord also serves as a signed number in two's complement.
+inline DoubleWord operator+(DoubleWord a, DoubleWord b) {
+    const Word low = a.low + b.low;
+    return {low, a.high + b.high + (low < a.low)};
+}
+
+inline DoubleWord operator-(DoubleWord a, DoubleWord b) {
+    return {a.low - b.low, a.high - b.high - (a.low < b.low)};
+}
+
+// Divides a long number by an odd word that is known to divide it, from the lowest word up,
+// by multiplying with the divisor's inverse modulo 2^64 (Jebelean, 1993).
+class ExactDivision {
+  public:
+    explicit ExactDivision(Word odd) : odd_(odd), inverse_((3 * odd) ^ 2) {
+        // The first guess has five right bits, and each of Newton's steps doubles them.
+        for (int step = 0; step < 4; ++step) inverse_ *= 2 - odd * inverse_;
+    }
+
+    // Takes the dividend's next word, and returns the quotient's.
+    Word next(Word word) {
+        const Word quotient = (word - borrow_) * inverse_;
+        borrow_ = multiply(quotient, odd_).high + (word < borrow_);
+        return quotient;
+    }
+
+  private:
+    Word odd_;
+    Word inverse_;
+    Word borrow_ = 0;
+};
+
 // An integer of N words. Callers choose N from a bound on the result, so it never wraps.
 template <std::size_t N>
 struct Wide {

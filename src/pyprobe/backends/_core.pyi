@@ -8,3 +8,17 @@ def merge(
 def scan(
     tables: SpinTables, box: BoxTable, threads: int, avx2: bool, progress: Progress | None, /
 ) -> RawCounts: ...
+def memory_deals(
+    pairs: int, known: int, threads: int, progress: Progress | None, /
+) -> list[int]: ...
+def memory_games(
+    pairs: int,
+    known: int,
+    copies: int,
+    capacity: int,
+    rounds: int,
+    seed: int,
+    threads: int,
+    progress: Progress | None,
+    /,
+) -> dict[int, int]: ...

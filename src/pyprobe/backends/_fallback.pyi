@@ -4,3 +4,19 @@ from pyprobe.progress import Progress
 def scan(
     tables: SpinTables, box: BoxTable, threads: int, progress: Progress | None
 ) -> RawCounts: ...
+from pyprobe.progress import Progress
+
+def memory_deals(
+    pairs: int, known: int, threads: int, progress: Progress | None, /
+) -> list[int]: ...
+def memory_games(
+    pairs: int,
+    known: int,
+    copies: int,
+    capacity: int,
+    rounds: int,
+    seed: int,
+    threads: int,
+    progress: Progress | None,
+    /,
+) -> dict[int, int]: ...

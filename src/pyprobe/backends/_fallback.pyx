@@ -2,3 +2,4 @@
 """The kernels as typed loops, for machines with a C compiler alone."""
 
 include "fallback/slots.pxi"
+include "fallback/memory.pxi"

@@ -1,0 +1,103 @@
+// Rows of long numbers, and the one operation that the recurrence needs of them.
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "support/words.hpp"
+
+namespace pyprobe::memory {
+
+// A view of a natural number. The words past `length` are 0, up to the width of its row.
+struct Number {
+    Word* words;
+    std::size_t length;
+
+    std::span<const Word> digits() const { return {words, length}; }
+};
+
+class NumberRow {
+  public:
+    // Every number starts as 0, and must keep to `width - 2` words.
+    NumberRow(std::size_t count, std::size_t width) : words_(count * width), numbers_(count) {
+        for (std::size_t i = 0; i < count; ++i) numbers_[i] = {&words_[i * width], 0};
+    }
+    NumberRow(NumberRow&&) = default;
+    NumberRow& operator=(NumberRow&&) = default;
+
+    std::size_t size() const { return numbers_.size(); }
+    Number& operator[](std::size_t index) { return numbers_[index]; }
+    const Number& operator[](std::size_t index) const { return numbers_[index]; }
+
+    void set_to_one(std::size_t index) {
+        numbers_[index].words[0] = 1;
+        numbers_[index].length = 1;
+    }
+
+  private:
+    std::vector<Word> words_;
+    std::vector<Number> numbers_;
+};
+
+// A number times a factor of less than 2^32.
+struct Plus {
+    Word factor;
+    Number number;
+
+    DoubleWord joined(DoubleWord sum, std::size_t i) const {
+        return sum + multiply(factor, number.words[i]);
+    }
+};
+
+struct Minus {
+    Word factor;
+    Number number;
+
+    DoubleWord joined(DoubleWord sum, std::size_t i) const {
+        return sum - multiply(factor, number.words[i]);
+    }
+};
+
+// result = (sum of the terms) / divisor, in one pass. The quotient must be whole and not negative.
+// The result may be among the terms.
+template <typename... Terms>
+void combine(Number& result, Word divisor, const Terms... terms) {
+    std::size_t length = std::max({result.length, terms.number.length...}) + 1;
+    Word* const words = result.words;
+    const int twos = std::countr_zero(divisor);
+    ExactDivision division(divisor >> twos);
+    Word carry = 0;
+    const auto next_word = [&](std::size_t i) {
+        DoubleWord sum{0, 0};
+        ((sum = terms.joined(sum, i)), ...);
+        sum = sum + DoubleWord{carry, 0 - (carry >> 63)};
+        carry = sum.high;
+        return division.next(sum.low);
+    };
+    Word lower = next_word(0);
+    for (std::size_t i = 1; i < length; ++i) {
+        const Word upper = next_word(i);
+        words[i - 1] = (lower >> twos) | ((upper << 1) << (63 - twos));
+        lower = upper;
+    }
+    words[length - 1] = lower >> twos;
+    while (length > 0 && words[length - 1] == 0) --length;
+    result.length = length;
+}
+
+// sum += addend
+inline void add(Number& sum, const Number addend) {
+    const std::size_t length = std::max(sum.length, addend.length);
+    Word* const words = sum.words;
+    Word carry = 0;
+    for (std::size_t i = 0; i < length; ++i) {
+        words[i] = multiply_add(addend.words[i], 1, words[i], carry);
+    }
+    words[length] = carry;
+    sum.length = length + static_cast<std::size_t>(carry);
+}
+
+}  // namespace pyprobe::memory

@@ -1,0 +1,38 @@
+"""The game of Memory. A move turns two cards, and a turn ends on a mismatch."""
+
+from pyprobe.memory.analysis import (
+    Analysis,
+    LimitedAnalysis,
+    analyze,
+    analyze_limited,
+    moments,
+    moves,
+    turns,
+)
+from pyprobe.memory.position import Position
+from pyprobe.memory.simulation import Simulation, simulate
+from pyprobe.memory.state_graph import Graph, graph
+from pyprobe.memory.states import Path, Transition
+from pyprobe.memory.summary import Moments, Summary
+from pyprobe.memory.two_players import Duel, duel
+
+__all__ = [
+    "Analysis",
+    "Duel",
+    "Graph",
+    "LimitedAnalysis",
+    "Moments",
+    "Path",
+    "Position",
+    "Simulation",
+    "Summary",
+    "Transition",
+    "analyze",
+    "analyze_limited",
+    "duel",
+    "graph",
+    "moments",
+    "moves",
+    "simulate",
+    "turns",
+]

@@ -1,0 +1,32 @@
+"""The distribution of a game's length, beside a simulation and observed games."""
+
+from matplotlib.figure import Figure
+
+from pyprobe.files import PathLike
+from pyprobe.memory.position import Setup
+from pyprobe.memory.simulation import Simulation
+from pyprobe.reports.memory.wording import counted, setup_title
+from pyprobe.reports.pictures import Plottable, distributions_chart, save
+from pyprobe.stats.sample import Observed, to_counts
+
+
+def length_chart(
+    setup: Setup,
+    unit: str,
+    model: Plottable | None,
+    simulation: Simulation | None,
+    observed: Observed | None,
+    path: PathLike | None = None,
+) -> Figure:
+    series: dict[str, Plottable] = {}
+    if model is not None:
+        series["Exact" if setup.capacity is None else "Computed"] = model
+    simulated = getattr(simulation, unit) if simulation else None
+    for name, sample in (("Simulated", simulated), ("Observed", observed)):
+        if sample is not None:
+            counts = to_counts(sample)
+            series[f"{name}, {counted(counts.total, 'game')}"] = counts
+    figure = distributions_chart(series, title=setup_title(setup), x_label=unit.capitalize())
+    if path is not None:
+        save(figure, path)
+    return figure
