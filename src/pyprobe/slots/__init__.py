@@ -5,12 +5,15 @@ from pyprobe.slots.bundled import example
 from pyprobe.slots.explanation import Explanation, explain
 from pyprobe.slots.game import Game, load
 from pyprobe.slots.mean_return import rtp
+from pyprobe.slots.runs.estimate import TimeEstimate, estimate_time
 
 __all__ = [
     "Analysis",
     "Explanation",
     "Game",
+    "TimeEstimate",
     "analyze",
+    "estimate_time",
     "example",
     "explain",
     "load",

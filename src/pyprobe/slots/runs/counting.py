@@ -1,6 +1,6 @@
 """Counting every spin of a game."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, fields
 from operator import attrgetter
 from typing import Literal, NamedTuple
@@ -13,12 +13,16 @@ from pyprobe.slots.model import BASE, Rules, Spin
 from pyprobe.slots.runs import kernels
 from pyprobe.slots.runs.notice import EXACT_CHOICES, Notice
 from pyprobe.slots.runs.options import Method, RunOptions, Settings
+from pyprobe.slots.runs.sampling import scans_seconds
 
 Place = tuple[str, int]
 """A mode, and the index of one of its variants."""
 
+Methods = Method | Literal["mixed"]
+"""Mixed where some of the work was merged and some scanned."""
+
 # A scan of fewer stop combinations is not worth timing first.
-_QUICK_SCAN = {"cpp": 2 * 10**8, "cython": 10**7, "python": 10**4}
+_QUICK_SCAN = {"cpp": 2 * 10**8, "cython": 3 * 10**7, "python": 10**4}
 
 _counted_fields = attrgetter(*(field.name for field in fields(Spin) if field.name != "multiplier"))
 
@@ -28,8 +32,7 @@ class Run:
     counts: Mapping[Place, SpinCounts]
     backend: BackendName
     backend_reason: str
-    method: Method | Literal["mixed"]
-    """Mixed where some spins were merged and others scanned."""
+    method: Methods
 
 
 class Distinct(NamedTuple):
@@ -75,52 +78,60 @@ def distinct_spins(rules: Rules) -> list[Distinct]:
     return spins
 
 
-def overall(methods: Sequence[Method]) -> Method | Literal["mixed"]:
-    return methods[0] if len(set(methods)) == 1 else "mixed"
+def overall(methods: Iterable[Methods]) -> Methods:
+    used = set(methods)
+    return used.pop() if len(used) == 1 else "mixed"
 
 
 def _count_whole(
     spins: list[Distinct], settings: Settings, progress: Progress | None, notice: Notice
-) -> list[tuple[SpinCounts, Method]]:
+) -> list[tuple[SpinCounts, Methods]]:
     watch = notice.watching(progress)
     share = 1 / len(spins)
-    counted: dict[int, tuple[SpinCounts, Method]] = {}
-    for key, (subject, _) in enumerate(spins):
-        step = portion(watch, len(counted) * share, share)
-        if counts := kernels.merge(subject, whole_box(subject.spin), settings, step):
-            counted[key] = counts, "merge"
-    scans = {key: spin.subject for key, spin in enumerate(spins) if key not in counted}
-    if scans:
-        combinations = sum(subject.spin.combinations for subject in scans.values())
-        if combinations > _QUICK_SCAN[settings.backend.name]:
-            from pyprobe.slots.runs.sampling import scans_seconds
-
-            notice.expect(scans_seconds(list(scans.values()), settings))
-        done, share = len(counted) * share, len(scans) * share
-        watch = notice.watching(portion(progress, done, share))
-        done = 0.0
-        for key, subject in scans.items():
-            share = subject.spin.combinations / combinations
-            step = portion(watch, done, share)
-            counted[key] = kernels.scan(subject, whole_box(subject.spin), settings, step), "scan"
-            done += share
+    merged = []
+    done = 0.0
+    for subject, _ in spins:
+        box = whole_box(subject.spin)
+        merged.append(counts := kernels.merge(subject, box, settings, portion(watch, done, share)))
+        done += share if counts else 0
+    left = [spin.subject for spin, counts in zip(spins, merged, strict=True) if counts is None]
+    scanned = _scan_each(left, settings, portion(progress, done, 1 - done), notice)
+    counted: list[tuple[SpinCounts, Methods]] = [
+        (counts, "merge") if counts else (next(scanned), "scan") for counts in merged
+    ]
     if progress is not None:
         progress(1.0)
-    return [counted[key] for key in range(len(spins))]
+    return counted
+
+
+def _scan_each(
+    subjects: list[kernels.Countable], settings: Settings, progress: Progress | None, notice: Notice
+) -> Iterator[SpinCounts]:
+    combinations = sum(subject.spin.combinations for subject in subjects)
+    if combinations > _QUICK_SCAN[settings.backend.name]:
+        notice.expect(scans_seconds(subjects, settings))
+    watch = notice.watching(progress)
+    done = 0.0
+    for subject in subjects:
+        share = subject.spin.combinations / combinations
+        yield kernels.scan(subject, whole_box(subject.spin), settings, portion(watch, done, share))
+        done += share
 
 
 def _count_in_parts(
     spins: list[Distinct], game_hash: str, options: RunOptions, notice: Notice
-) -> list[tuple[SpinCounts, Method]]:
+) -> list[tuple[SpinCounts, Methods]]:
     from pyprobe.slots.runs.parts import run_jobs
     from pyprobe.slots.runs.spin_job import SpinJob
 
     settings = options.settings()
     jobs = [SpinJob.of(subject, places[0], settings) for subject, places in spins]
-    counted: list[tuple[SpinCounts, Method]] = []
-    for job, counts in zip(jobs, run_jobs(jobs, game_hash, options, notice), strict=True):
+    counted: list[tuple[SpinCounts, Methods]] = []
+    results = run_jobs(jobs, game_hash, options, notice)
+    for job, (counts, methods) in zip(jobs, results, strict=True):
         if counts.total != job.subject.spin.cycle:
             saved = f"; {options.checkpoint} is damaged" if options.checkpoint else ""
             raise BackendError(f"the parts of {job.subject.label} do not make its cycle{saved}")
-        counted.append((counts, "scan" if job.extent.linear else "merge"))
+        planned: Method = "scan" if job.extent.linear else "merge"
+        counted.append((counts, overall(methods or [planned])))
     return counted

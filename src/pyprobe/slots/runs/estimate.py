@@ -1,11 +1,14 @@
 """How long an exact count would take, without making it."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
+from pyprobe.errors import InputError
+from pyprobe.exact import shown
 from pyprobe.slots.counts import whole_box
-from pyprobe.slots.model import Rules
+from pyprobe.slots.game import Game
 from pyprobe.slots.runs import kernels
-from pyprobe.slots.runs.counting import distinct_spins, overall
+from pyprobe.slots.runs.counting import distinct_spins
 from pyprobe.slots.runs.notice import duration_text
 from pyprobe.slots.runs.options import RunOptions, Settings
 from pyprobe.slots.runs.pace import Pace
@@ -37,48 +40,72 @@ class TimeEstimate:
         return f"{text.replace('about', 'more than') if self.at_least else text} (an estimate)"
 
 
+class _Trial(NamedTuple):
+    seconds: float
+    at_least: bool = False
+
+
 class _SeenEnoughError(Exception):
-    def __init__(self, seconds: float, at_least: bool) -> None:
-        self.estimate = seconds, at_least
+    def __init__(self, trial: _Trial) -> None:
+        self.trial = trial
 
 
-def estimate_rules(rules: Rules, options: RunOptions) -> TimeEstimate:
+def estimate_time(
+    game: Game,
+    *,
+    backend: str | None = None,
+    threads: int | None = None,
+    method: str | None = None,
+    memory_mb: int | None = None,
+) -> TimeEstimate:
+    """Estimate how long `analyze` would take with these options, from a short trial.
+
+    The trial of a scan takes a fraction of a second, and that of a merge a few seconds.
+    """
+    if not isinstance(game, Game):
+        raise InputError(
+            f"estimate_time needs a Game, from slots.load or Game.from_dict, not {shown(game)}"
+        )
+    options = RunOptions(backend=backend, threads=threads, method=method, memory_mb=memory_mb)
     settings = options.settings()
-    subjects = [spin.subject for spin in distinct_spins(rules)]
-    methods = [kernels.method_for(subject, settings) for subject in subjects]
-    merges = [item for item, method in zip(subjects, methods, strict=True) if method == "merge"]
-    scans = [item for item, method in zip(subjects, methods, strict=True) if method == "scan"]
-    seconds = scans_seconds(scans, settings) if scans else 0.0
+    subjects = [spin.subject for spin in distinct_spins(game._rules)]
+    trials: list[_Trial] = []
+    scans, untried = [], 0
     clock = Pace()
-    trials = []
-    for subject in merges:
-        trials.append(_try_merge(subject, settings))
-        if clock.elapsed > _TRIAL_SECONDS:
-            break
+    for subject in subjects:
+        if trials and clock.elapsed > _TRIAL_SECONDS:
+            if kernels.method_for(subject, settings) == "merge":
+                untried += 1
+                continue
+        elif trial := _try_merge(subject, settings):
+            trials.append(trial)
+            continue
+        scans.append(subject)
+    seconds = scans_seconds(scans, settings) if scans else 0.0
     if trials:
-        seconds += sum(taken for taken, _ in trials) * len(merges) / len(trials)
+        seconds += sum(trial.seconds for trial in trials) * (1 + untried / len(trials))
     return TimeEstimate(
         seconds,
-        any(at_least for _, at_least in trials),
+        any(trial.at_least for trial in trials),
         settings.backend.name,
-        overall(methods),
+        "mixed" if trials and scans else "merge" if trials else "scan",
         1 if settings.backend.name == "python" else settings.threads,
         sum(subject.spin.combinations for subject in subjects),
     )
 
 
-def _try_merge(subject: kernels.Countable, settings: Settings) -> tuple[float, bool]:
+def _try_merge(subject: kernels.Countable, settings: Settings) -> _Trial | None:
     """A merge's time does not follow from its cycle, so watch its first seconds."""
     pace = Pace()
 
     def watch(done: float) -> None:
         if (left := pace.seconds_left(done)) is not None:
-            raise _SeenEnoughError(pace.elapsed + left, at_least=False)
+            raise _SeenEnoughError(_Trial(pace.elapsed + left))
         if pace.elapsed > WATCH_SECONDS:
-            raise _SeenEnoughError(pace.elapsed / (done or 1), at_least=not done)
+            raise _SeenEnoughError(_Trial(pace.elapsed / (done or 1), at_least=not done))
 
     try:
-        kernels.merge(subject, whole_box(subject.spin), settings, watch)
+        counts = kernels.merge(subject, whole_box(subject.spin), settings, watch)
     except _SeenEnoughError as seen:
-        return seen.estimate
-    return pace.elapsed, False
+        return seen.trial
+    return None if counts is None else _Trial(pace.elapsed)

@@ -88,7 +88,7 @@ def scan(subject: Countable, box: Box, settings: Settings, progress: Progress | 
 
 
 def method_for(subject: Countable, settings: Settings) -> Method:
-    """The method that a run will use, found by offering the merge a single spin."""
+    """The method to plan for, found by offering the merge a single spin."""
     stops = (reel.weights.index(max(reel.weights)) for reel in subject.spin.reels)
     box = tuple(range(stop, stop + 1) for stop in stops)
     return "scan" if merge(subject, box, settings, None) is None else "merge"

@@ -12,8 +12,9 @@ from pyprobe.slots.runs.boxes import size, take
 from pyprobe.slots.runs.options import Settings
 
 _TIMED_SPINS = 3
-_SAMPLES = 6
-_SAMPLE_SECONDS = 0.004
+_SAMPLES = 12
+_LONGEST_TRIAL_SECONDS = 0.4
+_TRIAL_SHARE = 0.02
 
 
 def scans_seconds(subjects: Sequence[kernels.Countable], settings: Settings) -> float:
@@ -43,12 +44,18 @@ def _scan_seconds(subject: kernels.Countable, settings: Settings) -> float:
         return size(shape), perf_counter() - start
 
     setup = min(timed(1)[1] for _ in range(2))
-    points, seconds = 1, 0.0
-    while seconds < _SAMPLE_SECONDS + 2 * setup and points < size(whole):
-        points, seconds = timed(3 * points)
-    if points == size(whole):
-        return seconds
-    samples = [timed(points) for _ in range(_SAMPLES)]
-    spent = sum(max(seconds - setup, seconds / 2) for _, seconds in samples)
     threads = 1 if settings.backend.name == "python" else min(settings.threads, thread_count(None))
-    return spent / sum(points for points, _ in samples) * size(whole) / threads
+    wanted, samples, spent = 1, 0, 0.0
+    while True:
+        points, seconds = timed(wanted)
+        if points == size(whole):
+            return seconds
+        samples, spent = samples + 1, spent + max(seconds - setup, seconds / 4)
+        estimate = spent / samples * (size(whole) / points) / threads
+        # A longer run is worth a longer trial. Samples must be large, as a kernel starts slowly,
+        # and many, as some stops cost far more than others.
+        budget = min(_LONGEST_TRIAL_SECONDS, _TRIAL_SHARE * estimate)
+        if spent / samples < max(setup, budget / _SAMPLES / 2):
+            wanted, samples, spent = 3 * points, 0, 0.0
+        elif spent >= budget:
+            return estimate

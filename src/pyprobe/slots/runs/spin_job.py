@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from pyprobe.backends.selector import select
 from pyprobe.errors import BackendError
@@ -12,8 +12,14 @@ from pyprobe.slots.counts import Box, Source, SpinCounts, StepCounts, add_counts
 from pyprobe.slots.model import Award, Spin
 from pyprobe.slots.runs import kernels
 from pyprobe.slots.runs.job import Extent
-from pyprobe.slots.runs.options import Settings
+from pyprobe.slots.runs.options import Method, Settings
 from pyprobe.stats.distribution import Distribution
+
+
+class Counted(NamedTuple):
+    counts: SpinCounts
+    methods: frozenset[Method] = frozenset()
+    """Those that this run used on it. The merge may refuse a large box and take a small one."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,42 +41,46 @@ class SpinJob:
             _merge_order(spin) if method == "merge" else tuple(range(len(spin.reels))),
             linear=method == "scan",
         )
-        return cls(subject, settings._replace(method=method), extent)
+        return cls(subject, settings, extent)
 
-    def run(self, box: Box, threads: int, progress: Progress | None) -> SpinCounts:
+    def run(self, box: Box, threads: int, progress: Progress | None) -> Counted:
         try:
             select(self.settings.backend.name)
         except BackendError as error:
             raise BackendError(f"on a worker, {error}") from None
         reels = zip(self.subject.spin.reels, box, strict=True)
         if not all(any(reel.weights[span.start : span.stop]) for reel, span in reels):
-            return SpinCounts({}, ())
+            return Counted(SpinCounts({}, ()))
         settings = self.settings._replace(threads=threads)
-        counts = kernels.merge(self.subject, box, settings, progress)
-        return counts or kernels.scan(self.subject, box, settings, progress)
+        if not self.extent.linear and (
+            counts := kernels.merge(self.subject, box, settings, progress)
+        ):
+            return Counted(counts, frozenset(["merge"]))
+        return Counted(kernels.scan(self.subject, box, settings, progress), frozenset(["scan"]))
 
-    def add(self, results: Sequence[SpinCounts]) -> SpinCounts:
-        return add_counts(results)
+    def add(self, results: Sequence[Counted]) -> Counted:
+        methods = frozenset(method for result in results for method in result.methods)
+        return Counted(add_counts(result.counts for result in results), methods)
 
-    def to_json(self, result: SpinCounts) -> Any:
+    def to_json(self, result: Counted) -> Any:
         joint = [
             {
                 "awards": [[*award, number] for award, number in awards],
                 "credits": list(map(exact_text, credits.outcomes)),
                 "weights": list(credits.weights),
             }
-            for awards, credits in result.joint.items()
+            for awards, credits in result.counts.joint.items()
         ]
         steps = [
             {
                 "hits": step.hits,
                 "credits": [[*source, exact_text(paid)] for source, paid in step.credits.items()],
             }
-            for step in result.steps
+            for step in result.counts.steps
         ]
         return {"joint": joint, "steps": steps}
 
-    def from_json(self, data: Any) -> SpinCounts:
+    def from_json(self, data: Any) -> Counted:
         joint = {
             tuple(
                 (Award(kind, name), to_whole(number, "an award", 1))
@@ -85,7 +95,7 @@ class SpinJob:
             )
             for step in data["steps"]
         )
-        return SpinCounts(joint, steps)
+        return Counted(SpinCounts(joint, steps))
 
 
 def _merge_order(spin: Spin) -> tuple[int, ...]:
