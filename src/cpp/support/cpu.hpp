@@ -18,4 +18,10 @@ inline bool cpu_has_avx2() {
 #endif
 }
 
+inline void prefetch([[maybe_unused]] const void* address) {
+#if defined(__GNUC__)
+    __builtin_prefetch(address);
+#endif
+}
+
 }  // namespace pyprobe

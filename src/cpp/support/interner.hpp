@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <new>
 #include <span>
 #include <vector>
 
+#include "support/cpu.hpp"
 #include "support/words.hpp"
 
 namespace pyprobe {
@@ -32,28 +34,31 @@ class Interner {
         const std::size_t last = index_.size() - 1;
         for (std::size_t place = tag & last;; place = (place + 1) & last) {
             Slot& slot = index_[place];
-            if (slot.number == kFree) {
-                slot = {tag, static_cast<std::uint32_t>(size())};
-                words_.insert(words_.end(), words.begin(), words.end());
-                ends_.push_back(words_.size());
-                return slot.number;
+            if (slot.start == kFree) return add(slot, tag, words);
+            if (slot.tag == tag && same(words, at(slot.start))) {
+                return static_cast<std::uint32_t>(words_[slot.start] >> 32);
             }
-            if (slot.tag == tag && same(words, (*this)[slot.number])) return slot.number;
         }
     }
 
-    Words operator[](std::size_t number) const {
-        const std::size_t start = number == 0 ? 0 : ends_[number - 1];
-        return {words_.data() + start, ends_[number] - start};
+    void prefetch_slot(Word hash) const {
+        if (!index_.empty()) prefetch(&first_slot(hash));
     }
 
-    std::size_t size() const { return ends_.size(); }
+    void prefetch_words(Word hash) const {
+        if (index_.empty() || first_slot(hash).start == kFree) return;
+        prefetch(&words_[first_slot(hash).start]);
+    }
+
+    Words operator[](std::size_t number) const { return at(starts_[number]); }
+
+    std::size_t size() const { return starts_.size(); }
 
     std::size_t bytes() const { return (words_.size() + 4 * size()) * sizeof(Word); }
 
     void clear() {
         words_.clear();
-        ends_.clear();
+        starts_.clear();
         std::fill(index_.begin(), index_.end(), Slot{});
     }
 
@@ -62,8 +67,24 @@ class Interner {
 
     struct Slot {
         std::uint32_t tag = 0;
-        std::uint32_t number = kFree;
+        std::uint32_t start = kFree;
     };
+
+    const Slot& first_slot(Word hash) const { return index_[hash & (index_.size() - 1)]; }
+
+    Words at(std::size_t start) const {
+        return {words_.data() + start + 1, static_cast<std::uint32_t>(words_[start])};
+    }
+
+    std::uint32_t add(Slot& slot, std::uint32_t tag, Words words) {
+        if (words_.size() >= kFree) throw std::bad_alloc();
+        const auto number = static_cast<std::uint32_t>(size());
+        slot = {tag, static_cast<std::uint32_t>(words_.size())};
+        starts_.push_back(slot.start);
+        words_.push_back((Word{number} << 32) | words.size());
+        words_.insert(words_.end(), words.begin(), words.end());
+        return number;
+    }
 
     // The sequences are short, so a plain loop beats a call to memcmp.
     static bool same(Words a, Words b) {
@@ -78,15 +99,15 @@ class Interner {
         old.swap(index_);
         const std::size_t last = index_.size() - 1;
         for (const Slot& slot : old) {
-            if (slot.number == kFree) continue;
+            if (slot.start == kFree) continue;
             std::size_t place = slot.tag & last;
-            while (index_[place].number != kFree) place = (place + 1) & last;
+            while (index_[place].start != kFree) place = (place + 1) & last;
             index_[place] = slot;
         }
     }
 
-    std::vector<Word> words_;
-    std::vector<std::size_t> ends_;
+    std::vector<Word> words_;  // Before each sequence, a word with its number and its length.
+    std::vector<std::uint32_t> starts_;
     std::vector<Slot> index_;
 };
 

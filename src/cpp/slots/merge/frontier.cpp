@@ -9,22 +9,26 @@ constexpr std::size_t kBoxWords = 1024;
 constexpr std::size_t kBlockWords = 8192;
 }  // namespace
 
-void Shard::sort(std::vector<Arrival>& room) {
+void Shard::sort(SortedArrivals& sorted) const {
+    std::vector<std::uint32_t>& starts = sorted.starts;
     starts.assign(states.size() + 2, 0);
-    for (const std::uint32_t state : state_of) ++starts[state + 2];
+    for (std::size_t i = 0; i < arrivals_; ++i)
+        ++starts[blocks_[i / kBlock]->states[i % kBlock] + 2];
     std::partial_sum(starts.begin(), starts.end(), starts.begin());
-    room.assign(arrivals.begin(), arrivals.end());
-    for (std::size_t i = 0; i < room.size(); ++i) arrivals[starts[state_of[i] + 1]++] = room[i];
+    sorted.arrivals.resize(arrivals_);
+    for (std::size_t i = 0; i < arrivals_; ++i) {
+        const Block& block = *blocks_[i / kBlock];
+        sorted.arrivals[starts[block.states[i % kBlock] + 1]++] = block.arrivals[i % kBlock];
+    }
+}
+
+void Shard::clear() {
+    states.clear();
+    done = arrivals_ = 0;
 }
 
 void Frontier::clear() {
-    for (Shard& shard : shards_) {
-        shard.states.clear();
-        shard.arrivals.clear();
-        shard.state_of.clear();
-        shard.starts.clear();
-        shard.done = 0;
-    }
+    for (Shard& shard : shards_) shard.clear();
     bytes_ = 0;
 }
 
@@ -60,23 +64,26 @@ void Outbox::post(std::size_t index) {
     if (box.used == 0) return;
     Shard& shard = frontier_.shards()[index];
     const std::lock_guard lock(shard.mutex);
-    const auto bytes = [&] {
-        return shard.states.bytes() + shard.arrivals.size() * (sizeof(Arrival) + 4);
-    };
-    const std::size_t before = bytes();
-    const Word* end = box.words.data() + std::exchange(box.used, 0);
-    for (const Word* at = box.words.data(); at < end;) {
-        const Words state(at + kHeader, at[1] >> 32);
-        const std::uint32_t number = shard.states.intern(state, at[0]);
-        const auto* winnings = std::bit_cast<const Word*>(at[2]);
-        const std::size_t shares = at[1] & UINT32_MAX;
-        at += kHeader + state.size();
-        for (std::size_t share = 0; share < shares; ++share, at += 2) {
-            shard.arrivals.push_back({winnings, at[0], at[1]});
-            shard.state_of.push_back(number);
+    const std::size_t before = shard.bytes();
+    const Words records(box.words.data(), std::exchange(box.used, 0));
+    const auto for_each_record = [&](const auto& visit) {
+        for (std::size_t at = 0; at < records.size();) {
+            const Words state = records.subspan(at + kHeader, records[at + 1] >> 32);
+            const Words shares =
+                records.subspan(at + kHeader + state.size(), 2 * (records[at + 1] & UINT32_MAX));
+            visit(records[at], state, std::bit_cast<const Word*>(records[at + 2]), shares);
+            at += kHeader + state.size() + shares.size();
         }
-    }
-    frontier_.charge(bytes() - before);
+    };
+    for_each_record([&](Word hash, auto...) { shard.states.prefetch_slot(hash); });
+    for_each_record([&](Word hash, auto...) { shard.states.prefetch_words(hash); });
+    for_each_record([&](Word hash, Words state, const Word* winnings, Words shares) {
+        const std::uint32_t number = shard.states.intern(state, hash);
+        for (std::size_t at = 0; at < shares.size(); at += 2) {
+            shard.add(number, {winnings, shares[at], shares[at + 1]});
+        }
+    });
+    frontier_.charge(shard.bytes() - before);
 }
 
 void Outbox::post_all() {

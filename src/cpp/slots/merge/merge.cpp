@@ -11,14 +11,19 @@ namespace pyprobe::slots::merge {
 
 namespace {
 
+template <std::size_t N>
+Wide<N> weight_at(const Word* words) {
+    Wide<N> weight;
+    for (std::size_t i = 0; i < N; ++i) weight.words[i] = words[i];
+    return weight;
+}
+
 // A state's winnings are stored as their number, then each packed word with its weight.
 template <std::size_t N>
-void add_winnings(Histogram<N>& sums, const Arrival& arrival) {
+void add_winnings(Histogram<N>& sums, Arrival arrival) {
     const Word* at = arrival.winnings + 1;
     for (Word left = arrival.winnings[0]; left > 0; --left, at += N + 1) {
-        Wide<N> weight;
-        std::copy_n(at + 1, N, weight.words.begin());
-        sums.at(at[0] + arrival.gain).add_product(weight, arrival.weight);
+        sums.at(at[0] + arrival.gain).add_product(weight_at<N>(at + 1), arrival.weight);
     }
 }
 
@@ -33,15 +38,16 @@ class Merger {
             frontiers_.emplace_back(std::max(wanted, 4 * options.threads));
             paths *= static_cast<double>(reel.weights.size());
         }
-        dense_keys_ = std::min<Word>(plan.packed_bound, paths < 1e10 ? 1 << 12 : 1 << 16);
+        dense_keys_ = std::min<Word>(
+            plan.packed_bound,
+            std::min<Word>(1 << 21, options.memory_bytes / 32 / options.threads / (12 * N)));
         frontier_bytes_ = options.memory_bytes / 2 / layers_;
     }
 
     Counts count(const Packing& packing) {
         Worker& first = hire(1);
         std::array<Word, N + 2> start{1, plan_.tracks.gain, 1};
-        const View::Share whole{0, 1};
-        first.outboxes[0].send(plan_.tracks.roots, start.data(), 0, {&whole, 1});
+        first.outboxes[0].send(plan_.tracks.roots, start.data(), 0, {0, 1, nullptr});
         first.outboxes[0].post_all();
         cross(0, 1);
 
@@ -62,7 +68,7 @@ class Merger {
         Histogram<N> finished;
         Histogram<1> last_gains;
         std::vector<Word> winnings;
-        std::vector<Arrival> room;
+        SortedArrivals sorted;
     };
 
     Worker& hire(std::size_t count) {
@@ -74,7 +80,9 @@ class Merger {
                                              view_bytes);
                 worker.outboxes.emplace_back(frontiers_[layer]);
             }
-            worker.gathered = worker.finished = Histogram<N>(dense_keys_);
+            worker.gathered = Histogram<N>(dense_keys_);
+            worker.finished = Histogram<N>(dense_keys_);
+            worker.last_gains = Histogram<1>(dense_keys_);
         }
         return workers_[0];
     }
@@ -87,7 +95,7 @@ class Merger {
         std::size_t arrivals = 0;
         for (const Shard& shard : shards) {
             states += shard.states.size();
-            arrivals += shard.arrivals.size();
+            arrivals += shard.arrivals();
         }
         const bool last = layer + 1 == layers_;
         // Nearly all of the time goes on the last two reels.
@@ -122,8 +130,8 @@ class Merger {
         const std::size_t before = shard.done;
         for (; shard.done < shard.states.size(); ++shard.done) {
             if (!last && frontiers_[layer + 1].bytes() > frontier_bytes_) break;
-            if (shard.starts.empty()) shard.sort(worker.room);
-            gather(worker, shard);
+            if (shard.done == before) shard.sort(worker.sorted);
+            gather(worker, shard.done);
             if (last) {
                 finish(worker, layer, shard.states[shard.done]);
                 continue;
@@ -131,35 +139,42 @@ class Merger {
             Outbox& outbox = worker.outboxes[layer + 1];
             const Word* winnings = outbox.keep(worker.winnings);
             worker.steppers[layer].step(shard.states[shard.done],
-                                        [&](Words next, Word gain, Shares shares) {
+                                        [&](Words next, Word gain, const Share& shares) {
                                             outbox.send(next, winnings, gain, shares);
                                         });
         }
         return shard.done - before;
     }
 
-    // Adds up the arrivals of the shard's next state into worker.winnings.
-    void gather(Worker& worker, const Shard& shard) {
-        for (std::size_t at = shard.starts[shard.done]; at < shard.starts[shard.done + 1]; ++at) {
+    // Adds up the arrivals of a state into worker.winnings.
+    void gather(Worker& worker, std::size_t state) {
+        const auto& [arrivals, starts] = worker.sorted;
+        for (std::size_t at = starts[state]; at < starts[state + 1]; ++at) {
             control_.check();
-            if (at + 8 < shard.arrivals.size()) __builtin_prefetch(shard.arrivals[at + 8].winnings);
-            add_winnings(worker.gathered, shard.arrivals[at]);
+            if (at + 8 < arrivals.size()) prefetch(arrivals[at + 8].winnings);
+            add_winnings(worker.gathered, arrivals[at]);
         }
         std::vector<Word>& winnings = worker.winnings;
-        winnings.assign(1, 0);
+        winnings.resize(1 + worker.gathered.size() * (N + 1));
+        Word* out = winnings.data();
+        *out++ = worker.gathered.size();
         worker.gathered.drain([&](Word packed, const Wide<N>& weight) {
-            winnings.push_back(packed);
-            for (const Word word : weight.words) winnings.push_back(word);
+            *out++ = packed;
+            for (const Word word : weight.words) *out++ = word;
         });
-        winnings[0] = winnings.size() / (N + 1);
     }
 
     void finish(Worker& worker, std::size_t layer, Words state) {
-        worker.steppers[layer].step(state, [&](Words, Word gain, Shares shares) {
-            for (const View::Share& share : shares) {
-                worker.last_gains.at(gain + share.gain).words[0] += share.weight;
-            }
-        });
+        if (worker.winnings[0] == 1) {
+            const Word won = worker.winnings[1];
+            const Wide<N> reached = weight_at<N>(&worker.winnings[2]);
+            worker.steppers[layer].finish(state, [&](Word gain, Word weight) {
+                worker.finished.at(won + gain).add_product(reached, weight);
+            });
+            return;
+        }
+        worker.steppers[layer].finish(
+            state, [&](Word gain, Word weight) { worker.last_gains.at(gain).words[0] += weight; });
         worker.last_gains.drain([&](Word gain, const Wide<1>& weight) {
             control_.check();
             add_winnings(worker.finished, {worker.winnings.data(), gain, weight.words[0]});

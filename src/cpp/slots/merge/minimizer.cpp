@@ -49,7 +49,7 @@ Minimizer::Image Minimizer::image_of(const Layer& from, std::size_t node, const 
     // The future, spelled out: the slot, then for sign 0 and each sign that differs from it the
     // sign, the number of children, the gain and the children.
     future_.assign(1, slot);
-    const std::size_t signs = from.signs_of(node);
+    const std::size_t signs = from.nodes[node].signs;
     Word sure = 0;
     Word heeded = 0;
     for (std::size_t sign = 0; sign < signs; ++sign) {
@@ -85,7 +85,7 @@ Minimizer::Image Minimizer::image_of(const Layer& from, std::size_t node, const 
         bytes_ += (future_.size() * 2 + signs * 2) * sizeof(Word);
         if (number >= held::kMaxNodes || bytes_ > workshop_.max_bytes) throw DoesNotFit();
         const std::size_t first = to.moves.size();
-        to.nodes.push_back({first, heeded});
+        to.nodes.push_back({first, heeded, signs});
         for (std::size_t at = 1; at < future_.size(); at += 3 + future_[at + 1]) {
             if (at > 1) to.moves.resize(first + future_[at], Move(to.moves[first]));
             to.add_move(future_[at + 2], Words(future_).subspan(at + 3, future_[at + 1]));

@@ -59,6 +59,7 @@ class Planner {
                 }
                 return sign_of[symbol];
             });
+            std::ranges::fill(signed_.back().sign_counts, symbols[layer].size());
         }
         LineRule rule(tables_, order_, std::move(symbols));
         // Shrunk alone first, since it is then copied for each line.
@@ -152,25 +153,34 @@ class Planner {
 
     template <typename SignOf>
     void sign_columns(std::size_t reel, std::size_t slots, const SignOf& sign_of) {
-        SignedColumns& made = signed_.emplace_back();
-        made.slots = slots;
         Interner distinct;
+        std::vector<Word> weights;
         std::vector<Word> key(slots + 1);
         for (const Column& landed : reels_[reel]) {
             workshop_.control.check();
+            if (distinct.bytes() > workshop_.max_bytes) throw DoesNotFit();
             const Column column = expanded(tables_, landed);
             for (std::size_t slot = 0; slot < slots; ++slot) key[slot] = sign_of(column, slot);
             key[slots] = workshop_.packing.scatters_in(reel, landed);
             const std::size_t number = distinct.intern(key);
-            if (number == made.weights.size()) {
-                if (distinct.bytes() > workshop_.max_bytes) throw DoesNotFit();
-                for (std::size_t slot = 0; slot < slots; ++slot) {
-                    made.signs.push_back(static_cast<std::uint32_t>(key[slot]));
-                }
-                made.gains.push_back(key[slots]);
-                made.weights.push_back(0);
+            weights.resize(distinct.size());
+            weights[number] += landed.weight;
+        }
+        std::vector<std::size_t> by_gain(weights.size());
+        std::iota(by_gain.begin(), by_gain.end(), 0);
+        std::ranges::stable_sort(by_gain, {}, [&](std::size_t i) { return distinct[i].back(); });
+
+        SignedColumns& made = signed_.emplace_back();
+        made.slots = slots;
+        made.sign_counts.assign(slots, 1);
+        for (const std::size_t number : by_gain) {
+            for (std::size_t slot = 0; slot < slots; ++slot) {
+                const auto sign = static_cast<std::uint32_t>(distinct[number][slot]);
+                made.signs.push_back(sign);
+                made.sign_counts[slot] = std::max<std::size_t>(made.sign_counts[slot], sign + 1);
             }
-            made.weights[number] += landed.weight;
+            made.gains.push_back(distinct[number].back());
+            made.weights.push_back(weights[number]);
         }
     }
 

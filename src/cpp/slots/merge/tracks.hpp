@@ -4,6 +4,8 @@
 // a target. What a slot can show is numbered as *signs*, and sign 0 is "nothing that fits".
 #pragma once
 
+#include <array>
+#include <bit>
 #include <cstdint>
 #include <exception>
 #include <utility>
@@ -86,7 +88,17 @@ inline Word sign_bit(std::size_t sign) {
 struct Node {
     std::size_t first_move;
     Word heeded;  // The signs on which it does not do what it does on sign 0.
+    std::size_t signs;
 };
+
+template <typename Visit>
+void for_each_sign(const Node& node, const Visit& visit) {
+    for (Word bits = node.heeded & (sign_bit(63) - 1); bits != 0; bits &= bits - 1) {
+        visit(static_cast<std::size_t>(std::countr_zero(bits)));
+    }
+    if (node.heeded < sign_bit(63)) return;
+    for (std::size_t sign = 63; sign < node.signs; ++sign) visit(sign);
+}
 
 // The nodes that wait for one reel.
 struct Layer {
@@ -109,11 +121,6 @@ struct Layer {
         children.insert(children.end(), next.begin(), next.end());
     }
 
-    std::size_t signs_of(std::size_t node) const {
-        const std::size_t end = node + 1 < nodes.size() ? nodes[node + 1].first_move : moves.size();
-        return end - nodes[node].first_move;
-    }
-
     std::size_t bytes() const { return (moves.size() * 2 + children.size()) * sizeof(Word); }
 };
 
@@ -124,11 +131,12 @@ struct Tracks {
     Word gain = 0;
 };
 
-// A reel's distinct columns as the tracks read them.
+// A reel's distinct columns as the tracks read them, by gain.
 struct SignedColumns {
     std::size_t slots = 0;
-    std::vector<std::uint32_t> signs;  // `slots` for each column.
-    std::vector<Word> gains;           // The column's scatters, packed.
+    std::vector<std::size_t> sign_counts;  // For each slot.
+    std::vector<std::uint32_t> signs;      // `slots` for each column.
+    std::vector<Word> gains;               // The column's scatters, packed.
     std::vector<Word> weights;
 };
 
