@@ -78,7 +78,8 @@ class Game:
     def replace(self, **keys: Any) -> Game:
         """A game with these top-level keys replaced whole. `None` removes a key."""
         given = plain_spec({key: value for key, value in keys.items() if value is not None})
-        changes, paths = with_files(given, Path())
+        kept = {key: value for key, value in self._spec.items() if key not in keys}
+        changes, paths = with_files(given, Path(), kept)
         spec = {
             key: value
             for key, value in (self._spec | changes).items()

@@ -9,7 +9,7 @@ from itertools import chain, islice
 
 from pyprobe.errors import InputError, LimitError
 from pyprobe.tables.grid import Entry
-from pyprobe.tables.limits import MAX_ITEMS
+from pyprobe.tables.limits import MAX_CELLS, MAX_ITEMS
 
 SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "bar": "|", "space": " "}
 """By name, in order of preference: each may well stand inside the cells of those before it."""
@@ -26,6 +26,7 @@ _EXCEL_HINT = re.compile(r'"?sep=([^\n])"?[,;\t]*\n', re.IGNORECASE)
 _QUOTED = re.compile(r'"[^"]*"')
 _WORD = re.compile(r'"{1,3}[^"]*"{1,3}(?!\S)|\S+')
 _SAMPLE_LINES = 1000
+_WIDEST_ALIGNED = 50
 _END = "\x01"
 
 
@@ -55,8 +56,8 @@ def split(text: str, file: str, separator: str | None) -> tuple[str, Iterator[En
         separator = _find_separator(text)
     if text.count("\n") + text.count(separator.strip(" ") or "\0") > MAX_ITEMS:
         raise LimitError(f"{file}: it has more than {MAX_ITEMS:,} fields")
-    fields = _words(text, file) if separator == " " else _fields(text, file, separator)
-    return separator, (Entry(row, column, _unquoted(field)) for row, column, field in fields)
+    fields = _words(text) if separator == " " else _fields(text, file, separator)
+    return separator, (Entry(row, column, unquoted(field)) for row, column, field in fields)
 
 
 def _find_separator(text: str) -> str:
@@ -66,18 +67,39 @@ def _find_separator(text: str) -> str:
     lines = [line for line in lines if line and not line.startswith(("# ", "// "))]
     counts = {mark: sum(mark in line for line in lines) for mark in SEPARATORS.values()}
     counts["\t"] = sum("\t" in line.strip() for line in lines) and counts["\t"]
-    if 2 * counts[" "] <= len(lines):  # A title, or a few names of two words.
+    if counts[" "] <= min(len(lines) // 2, 3):  # A title, or a few names of two words.
         counts[" "] = 0
     most = max(counts.values())
     return next((mark for mark, count in counts.items() if 2 * count > most), "")
 
 
-def _words(text: str, file: str) -> Iterator[tuple[int, int, str]]:
+def _words(text: str) -> Iterator[tuple[int, int, str]]:
+    above: list[re.Match[str]] = []
     for row, line in enumerate(io.StringIO(text)):
-        for column, word in enumerate(_WORD.finditer(line)):
-            if column > MAX_ITEMS:
-                raise LimitError(f"{file}: it has more than {MAX_ITEMS:,} fields")
+        words = list(islice(_WORD.finditer(line), MAX_CELLS + 1))
+        columns = _aligned(words, above) if len(words) < len(above) <= _WIDEST_ALIGNED else None
+        if words and columns is None:
+            above = words
+        for column, word in zip(columns or range(len(words)), words, strict=True):
             yield row, column, word[0]
+
+
+def _aligned(words: list[re.Match[str]], above: list[re.Match[str]]) -> list[int] | None:
+    """The columns of a line that leaves some out, as wider spaces show. None if they do not."""
+    if not words:
+        return None
+    line = words[0].string.rstrip("\n")
+    if "  " not in line.rstrip() and not line.startswith(" "):
+        return list(range(len(words)))
+    fields = line.split(" ")
+    if "  " not in above[0].string and len(fields) <= len(above):
+        places = [column for column, field in enumerate(fields) if field]
+        return places if len(places) == len(words) else None
+    for edge in (re.Match.start, re.Match.end):
+        columns = {edge(word): column for column, word in enumerate(above)}
+        if all(edge(word) in columns for word in words):
+            return [columns[edge(word)] for word in words]
+    return None
 
 
 def _fields(text: str, file: str, separator: str) -> Iterator[tuple[int, int, str]]:
@@ -97,7 +119,7 @@ def _fields(text: str, file: str, separator: str) -> Iterator[tuple[int, int, st
         raise InputError(f"{file}, line {line}: {error}; is a quote left open?") from None
 
 
-def _unquoted(field: str) -> str:
+def unquoted(field: str) -> str:
     """Without the quotes left by quoting a name twice, or by Excel's text formula."""
     field = field.strip()
     if field.startswith('="') and field.endswith('"') and field.count('"') == 2:

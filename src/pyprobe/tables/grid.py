@@ -79,8 +79,8 @@ class Cell(NamedTuple):
             raise self.error(f"{shown(self.text)} runs over several lines; is a quote left open?")
         return self.text
 
-    def number(self, what: str = "the value") -> Exact:
-        """The number, exactly as written."""
+    def number(self, what: str = "the value", decimal_option: str = "") -> Exact:
+        """The number, exactly as written. `decimal_option` is how this user can settle 1,250."""
         text = self.name()
         if len(text) < 19 and text.isascii() and text.isdigit():
             return int(text)
@@ -91,10 +91,10 @@ class Cell(NamedTuple):
             return to_exact(found.popitem()[1], f"{self.where}: {what}")
         if self.origin.decimal is None:
             whole, decimal = sorted(found.values(), key=len)
-            raise self.error(
-                f"{what} {shown(text)} may be {whole} or {decimal}; "
-                "write it with no mark between thousands, or with other than three decimals"
-            )
+            advice = "write it with no mark between thousands, or with other than three decimals"
+            if decimal_option:
+                advice = f"name the decimal mark with {decimal_option}"
+            raise self.error(f"{what} {shown(text)} may be {whole} or {decimal}; {advice}")
         return to_exact(found[self.origin.decimal], f"{self.where}: {what}")
 
     def whole(self, what: str = "the value", lowest: int | None = 0) -> int:

@@ -43,13 +43,13 @@ def read_game(spec: Spec) -> Reading:
     return Reading(main.rules, bets, doubts)
 
 
-def with_files(spec: Spec, folder: Path) -> tuple[Spec, tuple[Path, ...]]:
+def with_files(spec: Spec, folder: Path, rest: Spec | None = None) -> tuple[Spec, tuple[Path, ...]]:
     """The game with each table that it names by a path read in, and those paths."""
     if not _names_a_file(spec):
         return spec, ()
     from pyprobe.slots.importing import resolve_files
 
-    resolved, paths = resolve_files(spec, folder)
+    resolved, paths = resolve_files(spec, folder, rest)
     return plain_spec(resolved), tuple(paths)
 
 
