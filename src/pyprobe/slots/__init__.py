@@ -2,6 +2,7 @@
 
 from pyprobe.slots.analysis import Analysis, analyze
 from pyprobe.slots.bundled import example
+from pyprobe.slots.comparison import Comparison, compare
 from pyprobe.slots.explanation import Explanation, explain
 from pyprobe.slots.game import Game, load
 from pyprobe.slots.mean_return import rtp
@@ -9,10 +10,12 @@ from pyprobe.slots.runs.estimate import TimeEstimate, estimate_time
 
 __all__ = [
     "Analysis",
+    "Comparison",
     "Explanation",
     "Game",
     "TimeEstimate",
     "analyze",
+    "compare",
     "estimate_time",
     "example",
     "explain",

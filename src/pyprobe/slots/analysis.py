@@ -38,6 +38,12 @@ class Analysis(Figures):
     says otherwise, and is computed when first asked.
     """
 
+    def _repr_html_(self) -> str:
+        from pyprobe.reports.html import notebook_html
+        from pyprobe.reports.slots.analysis import analysis_blocks
+
+        return notebook_html(analysis_blocks(self))
+
     def __repr__(self) -> str:
         before = "" if self.game._rules.max_win is None else " before max_win"
         return f"<Analysis of {shown(self.game.name)}, RTP {to_float(self.rtp):.6%}{before}>"

@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
-from pyprobe.errors import InputError
+from pyprobe.errors import InputError, PyprobeWarning
 from pyprobe.exact import Exact, shown, to_exact
-from pyprobe.slots.counts import keeps_steps
 from pyprobe.slots.game import Game
-from pyprobe.slots.means import line_hit_rate, spin_means
+from pyprobe.slots.means import line_hit_rate
 from pyprobe.slots.model import BASE
-from pyprobe.slots.results import other_bets, par, triggered
+from pyprobe.slots.results import limits, odds, other_bets, par, triggered
 from pyprobe.slots.results.round_figures import BAND_EDGES, Capped, RoundFigures, z_of
 from pyprobe.slots.rounds import branches, mean
 from pyprobe.slots.rounds.bonuses import Moments
@@ -25,6 +25,7 @@ from pyprobe.slots.rounds.ranges import square_root
 from pyprobe.slots.runs import Run, RunOptions, count_rules
 from pyprobe.stats.base import Number
 from pyprobe.stats.distribution import Distribution
+from pyprobe.stats.uncertain import Bounded
 
 if TYPE_CHECKING:
     from pyprobe.slots.rounds.bounded_wins import BoundedRound
@@ -155,12 +156,7 @@ class Figures(RoundFigures):
     @cached_property
     def rtp_parts(self) -> tuple[mean.RtpPart, ...]:
         """The RTP of each symbol, scatter, bonus and jackpot in each mode."""
-        means: dict[mean.Place, mean.Means] = {}
-        for place, spin in branches.spins_of(self._game._rules):
-            counts = self._run.counts[place]
-            means[place] = (
-                mean.counted_means(spin, counts) if keeps_steps(spin) else spin_means(spin)
-            )
+        means = other_bets.spins_means(self._game._rules, self._run.counts)
         return mean.rtp_parts(self._flow, means)
 
     @property
@@ -217,7 +213,47 @@ class Figures(RoundFigures):
                 **counts,
                 **count_rules(replace(rules, modes=missing), "", self._options).counts,
             }
-        return tuple(other_bets.bet_rows(self._game, rules, counts))
+        return tuple(other_bets.bet_rows(self._game, rules, counts, self._capped_rtp))
+
+    @cached_property
+    def award_odds(self) -> tuple[odds.AwardOdds, ...]:
+        """How often each entry of the pay tables, each bonus prize and each jackpot is won.
+
+        Cluster pays are not among them.
+        """
+        return tuple(odds.award_rows(self._flow, self._run.counts))
+
+    def check_limits(
+        self,
+        *,
+        min_rtp: Number | None = None,
+        max_rtp: Number | None = None,
+        max_odds: Number | None = None,
+    ) -> limits.Verdict:
+        """Hold the game to limits of your own. The verdict is true if it meets them all.
+
+        `min_rtp` and `max_rtp` (0.94 or "94%") apply to every bet, after any `max_win`. No row of
+        `award_odds` may be rarer than 1 in `max_odds` rounds.
+        """
+        settings = limits.to_limits(min_rtp, max_rtp, max_odds)
+        if settings == (None, None, None):
+            raise InputError("check_limits needs min_rtp, max_rtp or max_odds")
+        checks: list[limits.LimitCheck] = []
+        if min_rtp is not None or max_rtp is not None:
+            rtps = {"the game": (self.capped or self).rtp}
+            for name, _, rtp, capped in self.bets:
+                rtps[f"bet {name}"] = rtp if capped is None else capped
+            checks += limits.rtp_checks(settings, rtps)
+        if settings.max_odds is not None:
+            if any(spin.wins == "clusters" for _, spin in branches.spins_of(self._game._rules)):
+                message = "max_odds does not cover the single pays of clusters, which have no count"
+                warnings.warn(message, PyprobeWarning, stacklevel=2)
+            checks += limits.odds_checks(settings.max_odds, self.award_odds)
+        return limits.Verdict(tuple(checks))
+
+    def _capped_rtp(self, game: Game, counts: branches.Counts) -> Fraction | Bounded | None:
+        capped = Figures(game, replace(self._run, counts=counts), self._options).capped
+        return None if capped is None else capped.rtp
 
     @cached_property
     def _worth(self) -> Worth:

@@ -8,6 +8,7 @@ from pyprobe.exact import Exact, simplest
 from pyprobe.slots.counts import keeps_steps
 from pyprobe.slots.means import Candidate, combinations, contests
 from pyprobe.slots.model import Awards, Mode, Spin
+from pyprobe.slots.results.prizes import given_awards
 from pyprobe.slots.rounds.branches import Counts, variant_chances
 from pyprobe.slots.rounds.flow import Flow
 
@@ -17,7 +18,7 @@ class ParRow(NamedTuple):
 
     mode: str
     variant: int
-    """From 0."""
+    """From 1."""
     kind: Literal["symbol", "scatter"]
     name: str
     length: int
@@ -58,7 +59,7 @@ class CascadeStep(NamedTuple):
 
 class PlayedSpin(NamedTuple):
     mode: str
-    variant: int
+    variant_index: int
     spin: Spin
     chance: Fraction
     """Of this variant, in its mode."""
@@ -77,10 +78,10 @@ def played_spins(flow: Flow) -> Iterator[PlayedSpin]:
 
 
 def par_rows(flow: Flow) -> Iterator[ParRow]:
-    for mode, variant, spin, _, _, worth in played_spins(flow):
+    for mode, index, spin, _, _, worth in played_spins(flow):
         if keeps_steps(spin):
             continue
-        cycle = spin.cycle
+        cycle, variant = spin.cycle, index + 1
         for (kind, name), length, multiplier, hits, pay, listed in combinations(spin):
             awards = given_awards(listed, flow.rules.modes[mode])
             if pay or awards:
@@ -90,27 +91,20 @@ def par_rows(flow: Flow) -> Iterator[ParRow]:
                 )
 
 
-def given_awards(awards: Awards, mode: Mode) -> Awards:
-    """The awards without those that a mode with no retrigger withholds."""
-    if mode.retrigger:
-        return awards
-    return tuple(entry for entry in awards if entry[0].kind in ("bonus", "jackpot"))
-
-
 def overlap_rows(modes: Mapping[str, Mode]) -> Iterator[Overlap]:
     for name, mode in modes.items():
-        for index, (_, spin) in enumerate(mode.variants):
+        for variant, (_, spin) in enumerate(mode.variants, start=1):
             if not keeps_steps(spin):
-                yield from (Overlap(name, index, *contest) for contest in contests(spin))
+                yield from (Overlap(name, variant, *contest) for contest in contests(spin))
 
 
 def step_rows(flow: Flow, counts: Counts) -> Iterator[CascadeStep]:
     sums: dict[tuple[str, int], tuple[Fraction, Fraction]] = {}
-    for mode, variant, spin, chance, _, worth in played_spins(flow):
+    for mode, index, spin, chance, _, worth in played_spins(flow):
         if spin.cascade is None:
             continue
         cycle = spin.cycle
-        for number, step in enumerate(counts[mode, variant].steps, start=1):
+        for number, step in enumerate(counts[mode, index].steps, start=1):
             probability, rtp = sums.get((mode, number), (0, 0))
             sums[mode, number] = (
                 probability + chance * step.hits / cycle,

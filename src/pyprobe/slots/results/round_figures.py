@@ -12,7 +12,14 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from pyprobe.errors import InputError
 from pyprobe.exact import Exact, shown, simplest, to_exact, to_whole
-from pyprobe.slots.rounds.ranges import bounded_root, difference, scaled, square_root, to_float
+from pyprobe.slots.rounds.ranges import (
+    bounded_root,
+    difference,
+    scaled,
+    scaled_bounds,
+    square_root,
+    to_float,
+)
 from pyprobe.stats.base import Immutable, Number
 from pyprobe.stats.distribution import Distribution
 from pyprobe.stats.uncertain import Bounded, normal_multiplier
@@ -78,7 +85,7 @@ class RoundFigures(Immutable, ABC):
         else:
             cuts = _to_edges(edges)
         bands = [WinBand(0, 0, credits.at_most(0), credits.at_least(0))]
-        for low, high in pairwise([0, *cuts, None]):
+        for low, high in zip([0, *cuts], [*cuts, None], strict=True):
             tail = credits.at_least(low * bet) if low else credits.above(0)
             chance = tail if high is None else difference(tail, credits.at_least(high * bet), 0)
             bands.append(WinBand(low, high, chance, tail))
@@ -167,7 +174,7 @@ class Capped(RoundFigures):
         """z × `standard_deviation`. Give a two-sided `confidence` (0.95 by default) or `z`."""
         deviation, factor = self.standard_deviation, z_of(confidence, z)
         if isinstance(deviation, Bounded):
-            return scaled(deviation, Fraction(factor))
+            return scaled_bounds(deviation, Fraction(factor))
         return factor * deviation
 
     def __repr__(self) -> str:

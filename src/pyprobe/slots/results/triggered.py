@@ -111,13 +111,20 @@ def hit_rate(mode: Mode, name: str, counts: Counts) -> Fraction:
     return Fraction(hits, whole * sum(variant.weight for variant in mode.variants))
 
 
+def awards_per_round(flow: Flow, counts: Counts) -> dict[Award, Fraction]:
+    """The mean number of times that a round wins each bonus and each jackpot."""
+    prizes = [award for award in awards_in_order(flow) if award.kind in ("bonus", "jackpot")]
+    frequencies = dict.fromkeys(prizes, Fraction(0))
+    for played in played_spins(flow):
+        for award, mean in award_means(counts[played.mode, played.variant_index]).items():
+            if award in frequencies:
+                frequencies[award] += played.per_round * mean
+    return frequencies
+
+
 def jackpot_rows(flow: Flow, counts: Counts) -> Iterator[Jackpot]:
     rules = flow.rules
-    frequencies = dict.fromkeys(rules.jackpots, Fraction(0))
-    for played in played_spins(flow):
-        for award, mean in award_means(counts[played.mode, played.variant]).items():
-            if award.kind == "jackpot":
-                frequencies[award.name] += played.per_round * mean
-    for name, frequency in frequencies.items():
-        credits = rules.jackpots[name]
-        yield Jackpot(name, credits, frequency, frequency * credits / rules.bet)
+    for (kind, name), frequency in awards_per_round(flow, counts).items():
+        if kind == "jackpot":
+            credits = rules.jackpots[name]
+            yield Jackpot(name, credits, frequency, frequency * credits / rules.bet)

@@ -30,7 +30,7 @@ from pyprobe.slots.rounds.branches import Branch, Branches
 from pyprobe.slots.rounds.composer import conditional
 from pyprobe.slots.rounds.flow import Flow
 from pyprobe.slots.rounds.moments import Worth
-from pyprobe.slots.rounds.ranges import between
+from pyprobe.slots.rounds.ranges import between, to_float
 from pyprobe.slots.rounds.spectrum import ROUNDING, Grid, SpectralWins, grid_chances
 from pyprobe.stats.bounded import BoundedDistribution
 
@@ -129,8 +129,8 @@ class BoundedRound:
     def _solve(self, flow: Flow, branches: Branches) -> _Solved:
         moments = _raw_moments(flow, branches)
         size = max(16, 1 << (2 * self._last + 1).bit_length())
-        beyond = float(min(1, moments[1] / (size * self._step) ** 2))
-        spins = float(min(10**9, (sum(flow.plays.spins.values()) - 1) / self._share + 1))
+        beyond = min(1.0, to_float(moments[1] / (size * self._step) ** 2))
+        spins = to_float((sum(flow.plays.spins.values()) - 1) / self._share + 1)
         damping = _damping(self._last, size, beyond, spins * _ERROR_A_SPIN)
         wins = SpectralWins(flow, branches, Grid(self._step, self._last, size, damping))
         return _Solved(*wins.chances(wins.whole(branches(BASE, 1), 1)), moments)
@@ -186,9 +186,8 @@ class BoundedRound:
         kept = 1 - Fraction(fsum((short * solved.chances[:below]).tolist()))
         error = Fraction(solved.error + 16 * ROUNDING * (1 + solved.error))
         whole, scale = solved.moments[power - 1], cap**power
-        return max(Fraction(0), whole - (kept + error) * scale), whole - max(
-            0, kept - error
-        ) * scale
+        least, most = max(Fraction(0), kept - error) * scale, min(whole, (kept + error) * scale)
+        return whole - most, whole - least
 
 
 def _raw_moments(flow: Flow, branches: Branches) -> tuple[Fraction, Fraction]:

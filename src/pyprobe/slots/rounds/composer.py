@@ -81,7 +81,7 @@ class Composer(ABC, Generic[Win]):
         if award.kind == "spins":
             return self._feature(award.name, number, factor)
         options = draw_starts(self.flow.rules, award.name)
-        one = self.mix((Fraction(chance), self._feature(*start)) for chance, *start in options)
+        one = self.mix((Fraction(option.weight), self._feature(*option[1:])) for option in options)
         return self.repeat(one, number)
 
     def repeat(self, win: Win, times: int) -> Win:
@@ -120,6 +120,7 @@ class Composer(ABC, Generic[Win]):
         plain, stops = split_prizes(bonus)
         ways = endings(bonus)
         stop = self._one_of(stops)
+        sample: Callable[[int], Win]
         if bonus.replace:
             sample = partial(self.repeat, self._one_of(plain))
         else:

@@ -2,12 +2,9 @@
 
 from fractions import Fraction
 from math import inf, isqrt, nextafter, sqrt
-from typing import TypeVar
 
 from pyprobe.exact import Exact
 from pyprobe.stats.uncertain import Bounded
-
-Figure = TypeVar("Figure", Fraction, Bounded)
 
 
 def ends(value: Exact | float | Bounded) -> tuple[Fraction, Fraction]:
@@ -25,22 +22,26 @@ def between(low: Exact, high: Exact, near: Exact | float | None = None) -> Bound
     return Bounded(value, error, low=_outwards(low, -inf), high=_outwards(high, inf))
 
 
-def scaled(value: Figure, factor: Fraction) -> Figure:
+def scaled(value: Fraction | Bounded, factor: Fraction) -> Fraction | Bounded:
     """The figure times a factor above 0."""
-    if not isinstance(value, Bounded):
-        return value * factor
+    return scaled_bounds(value, factor) if isinstance(value, Bounded) else value * factor
+
+
+def scaled_bounds(value: Bounded, factor: Fraction) -> Bounded:
     low, high = ends(value)
     return between(low * factor, high * factor, Fraction(value.value) * factor)
 
 
 def difference(
-    first: Exact | Bounded, second: Exact | Bounded, lowest: int | None = None
+    first: Exact | float | Bounded, second: Exact | float | Bounded, lowest: int | None = None
 ) -> Fraction | Bounded:
     """first − second, which is known to be at least `lowest`."""
     if not isinstance(first, Bounded) and not isinstance(second, Bounded):
-        return Fraction(first - second)
+        return Fraction(first) - Fraction(second)
     low, high = ends(first)[0] - ends(second)[1], ends(first)[1] - ends(second)[0]
-    return between(low if lowest is None else max(lowest, low), high, float(first) - float(second))
+    return between(
+        low if lowest is None else max(Fraction(lowest), low), high, float(first) - float(second)
+    )
 
 
 def square_root(value: Fraction) -> float:

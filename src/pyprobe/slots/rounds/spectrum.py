@@ -159,7 +159,7 @@ class SpectralWins(Composer[Spectrum]):
 def grid_chances(
     branch: Branch, unit: Exact, last: int
 ) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
-    """The distinct steps that a branch pays up to the last, and their chances, each rounded once."""
+    """The distinct steps that a branch pays up to the last, and their chances, rounded once."""
     top, bottom = branch.chance.numerator, branch.chance.denominator * branch.credits.total
     weights: dict[int, int] = {}
     for step, weight in zip(grid_steps(branch, unit), branch.credits.weights, strict=True):

@@ -1,0 +1,78 @@
+"""`pyprobe slots analyze`."""
+
+import sys
+
+import click
+
+from pyprobe.cli.common import json_option
+from pyprobe.cli.slots.game_argument import open_game
+from pyprobe.cli.slots.run_options import RunFlags, run_options
+from pyprobe.errors import InputError
+from pyprobe.reports.json_output import dumps
+from pyprobe.reports.slots.analysis import analysis_blocks, analysis_json
+from pyprobe.reports.slots.records import records
+from pyprobe.reports.slots.summary import limit_blocks
+from pyprobe.reports.terminal import show
+from pyprobe.slots.analysis import Analysis, analyze
+from pyprobe.slots.game import Game
+from pyprobe.slots.results.limits import to_limits
+from pyprobe.slots.results.round_figures import z_of
+from pyprobe.slots.runs import RunOptions
+
+
+@click.command("analyze")
+@click.argument("game")
+@click.option("--full", is_flag=True, help="Add the rules, every mode's combinations and overlaps.")
+@json_option
+@click.option(
+    "--confidence", type=float, help="The level of the volatility index.  [default: 0.95]"
+)
+@click.option("--z", type=float, help="A literal z, such as 1.65, in place of --confidence.")
+@click.option("--min-rtp", metavar="RTP", help="Fail if any bet's RTP is lower: 0.94 or 94%.")
+@click.option("--max-rtp", metavar="RTP", help="Fail if any bet's RTP is higher.")
+@click.option("--max-odds", metavar="N", help="Fail if any award is rarer than 1 in N rounds.")
+@run_options
+def command(
+    game: str,
+    full: bool,
+    as_json: bool,
+    confidence: float | None,
+    z: float | None,
+    min_rtp: str | None,
+    max_rtp: str | None,
+    max_odds: str | None,
+    run: RunFlags,
+) -> None:
+    """Count a game exactly, and print its PAR summary.
+
+    GAME is a game file or the name of an example. The exit status is 1 if a limit is not met.
+    """
+    # Wrong settings are refused before the count, which may be long.
+    z_of(confidence, z)
+    limited = any(limit is not None for limit in to_limits(min_rtp, max_rtp, max_odds))
+    result = counted(game, open_game(game), run)
+    verdict = None
+    if limited:
+        verdict = result.check_limits(min_rtp=min_rtp, max_rtp=max_rtp, max_odds=max_odds)
+    if as_json:
+        document = analysis_json(result, confidence=confidence, z=z)
+        if verdict is not None:
+            document["limits"] = {"passed": verdict.passed, "checks": records(verdict.checks)}
+        click.echo(dumps(document))
+    else:
+        blocks = analysis_blocks(result, full=full, confidence=confidence, z=z)
+        show(blocks if verdict is None else blocks + limit_blocks(verdict))
+    if verdict is not None and not verdict:
+        sys.exit(1)
+
+
+def counted(source: str, game: Game, run: RunFlags) -> Analysis:
+    """The analysis with all its counting done. An error names the game's file."""
+    with run.keywords("Counting") as keywords:
+        RunOptions(**keywords).settings()  # A wrong flag is no fault of the file.
+        try:
+            result = analyze(game, **keywords)
+            _ = result.bets
+        except InputError as error:
+            raise type(error)(f"{source}: {error}") from None
+    return result

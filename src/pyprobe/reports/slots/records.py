@@ -1,0 +1,24 @@
+"""The rows of a result's tables as JSON objects, with the names of their fields as keys."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from pyprobe.reports.json_output import Json, figure
+
+_PLAIN_INTEGERS = frozenset({"variant", "length", "step", "rounds"})
+
+
+def records(rows: Iterable[NamedTuple]) -> list[Json]:
+    return list(map(record, rows))
+
+
+def record(row: NamedTuple) -> Json:
+    return {name: _value(name, value) for name, value in row._asdict().items()}
+
+
+def _value(name: str, value: Any) -> object:
+    if value is None or isinstance(value, str | bool) or name in _PLAIN_INTEGERS:
+        return value
+    if name == "awards":
+        return [{**award._asdict(), "number": number} for award, number in value]
+    return record(value) if hasattr(value, "_asdict") else figure(value)

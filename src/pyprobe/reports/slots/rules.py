@@ -1,0 +1,246 @@
+"""A game's rules in words."""
+
+from collections.abc import Iterator, Sequence
+
+from pyprobe.reports.document import Block, Facts
+from pyprobe.reports.numbers import amount, whole
+from pyprobe.reports.slots.wording import awards_text, counted, listed, mode_title
+from pyprobe.slots.game import Game
+from pyprobe.slots.model import BASE, Bonus, Mode, Prize, Reel, Rules, Scatter, Spin
+from pyprobe.slots.results.prizes import given_awards, prize_spans
+
+Rule = tuple[str, str]
+"""A topic, and the sentences about it."""
+
+_DIRECTIONS = {
+    "left": "from the leftmost reel",
+    "right": "from the rightmost reel",
+    "both": "from either end (a win that fills the line pays once)",
+    "adjacent": "on neighbouring reels, starting anywhere",
+}
+_COMBINED = {
+    "largest": "only the largest multiplier counts",
+    "product": "their multipliers are multiplied together",
+    "sum": "their multipliers are added",
+}
+_LISTED_PRIZES = 24
+
+
+def rule_blocks(game: Game) -> list[Block]:
+    """The rules as labelled sentences. A mode or a variant states only what is different in it."""
+    rules = game._rules
+    blocks: list[Block] = [Facts("The round", list(_round_rules(game)))]
+    paid = rules.modes[BASE].variants[0].spin
+    for name, mode in rules.modes.items():
+        first = mode.variants[0].spin
+        if name == BASE:
+            rows = list(_spin_rules(first, mode).items())
+        else:
+            rows = [*_feature_rules(mode), *_changes(paid, first, mode, "the paid spin")]
+        total = sum(variant.weight for variant in mode.variants)
+        if len(mode.variants) > 1:
+            share = f"{whole(mode.variants[0].weight)} in {whole(total)}"
+            drawn = (
+                f"Each spin draws one of {len(mode.variants)}. This is variant 1, drawn {share}."
+            )
+            rows.insert(0, ("Variants", drawn))
+        blocks.append(Facts(mode_title(name), rows))
+        for number, (weight, spin) in enumerate(mode.variants[1:], start=2):
+            rows = [("Drawn", f"{whole(weight)} in {whole(total)}.")]
+            rows += _changes(first, spin, mode, "variant 1")
+            blocks.append(Facts(f"{mode_title(name)}, variant {number}", rows))
+    if awards := list(_award_rules(rules)):
+        blocks.append(Facts("Awards", awards))
+    return blocks
+
+
+def _round_rules(game: Game) -> Iterator[Rule]:
+    rules = game._rules
+    follows = " A round is one paid spin and all that it starts." * bool(
+        len(rules.modes) > 1 or rules.bonuses
+    )
+    yield "Bet", f"A round costs {counted(rules.bet, 'credit')}.{follows}"
+    if rules.max_win is not None:
+        credits = counted(rules.max_win * rules.bet, "credit")
+        yield (
+            "Most paid",
+            f"A round pays at most {amount(rules.max_win)} times the bet ({credits}).",
+        )
+    if game.bets:
+        costs = (f"{name} ({counted(other.bet, 'credit')})" for name, other in game.bets.items())
+        yield "Other bets", f"{listed(costs)}."
+
+
+def _feature_rules(mode: Mode) -> Iterator[Rule]:
+    text = "Spins can win more spins." if mode.retrigger else "Spins win no more spins."
+    if mode.max_spins is not None:
+        text += f" One feature is awarded at most {counted(mode.max_spins, 'spin')} in all."
+    yield "Retriggers", text
+
+
+def _changes(model: Spin, spin: Spin, mode: Mode, model_name: str) -> Iterator[Rule]:
+    before, after = _spin_rules(model, mode), _spin_rules(spin, mode)
+    for topic, old, new in (
+        ("Strips", _strips(model), _strips(spin)),
+        ("Pays", dict(model.pays), dict(spin.pays)),
+        ("Lines", model.lines, spin.lines or model.lines),
+    ):
+        if old != new:
+            yield topic, f"It has its own {topic.lower()}."
+    yield from ((topic, text) for topic, text in after.items() if before.get(topic) != text)
+    yield from ((topic, "None.") for topic in before if topic not in after)
+    yield "Otherwise", f"As in {model_name}."
+
+
+def _strips(spin: Spin) -> list[object]:
+    return [(reel.symbols, reel.weights) for reel in spin.reels]
+
+
+def _spin_rules(spin: Spin, mode: Mode) -> dict[str, str]:
+    found = {"Screen": _screen(spin.reels), "Wins": _wins(spin)}
+    for name, members in spin.groups.items():
+        found[f"Group {name}"] = f"Any mix of {listed(sorted(members))}."
+    for pattern in spin.patterns:
+        shown = " ".join(cell or "*" for cell in pattern.match)
+        orders = len({other.match for other in spin.patterns if other.name == pattern.name})
+        where = " in any order along a line" if orders > 1 else " on a line"
+        found.setdefault(f"Pattern {pattern.name}", f"{shown}{where} wins {_prize(pattern.prize)}.")
+    found |= _wilds(spin)
+    for name, scatter in spin.scatters.items():
+        found[f"Scatter {name}"] = _scatter(scatter, mode)
+    awarding = [
+        f"{_span(low, high)} {name} on a line start {awards_text(prize.awards)}"
+        for name, table in spin.pays.items()
+        for low, high, prize in prize_spans(table)
+        if prize.awards
+    ]
+    if awarding:
+        found["Line awards"] = f"{listed(awarding)}. Such a win outranks any without an award."
+    if spin.cascade is not None:
+        found["Cascades"] = _cascade(spin)
+    if spin.multiplier != 1:
+        found["Multiplier"] = f"All wins but jackpots are multiplied by {amount(spin.multiplier)}."
+    return found
+
+
+def _screen(reels: Sequence[Reel]) -> str:
+    heights = [_span(min(h for h, _ in reel.heights), reel.tallest) for reel in reels]
+    rows = heights[0] if len(set(heights)) == 1 else listed(heights)
+    text = f"{counted(len(reels), 'reel')} of {rows} row{'s' * (rows != '1')}."
+    if any(len(reel.heights) > 1 for reel in reels):
+        text += " Heights are drawn anew on each spin."
+    weighted = any(len(set(reel.weights)) > 1 for reel in reels)
+    return f"{text} Reels stop independently, " + (
+        "by the weights of their stops." if weighted else "with all stops equally likely."
+    )
+
+
+def _wins(spin: Spin) -> str:
+    match spin.wins:
+        case "lines":
+            return (
+                f"{counted(len(spin.lines), 'line')}, read {_DIRECTIONS[spin.direction]}. "
+                "Each line pays only its best win, and the lines add up."
+            )
+        case "ways":
+            return (
+                "A symbol pays for each way of taking one of it from each reel, from the leftmost "
+                "reel on. Only its longest run pays, and symbols add up."
+            )
+        case "anywhere":
+            return "A symbol pays once, by how many of it show anywhere on the screen."
+    return "Each cluster of one symbol, joined by the sides of its cells, pays by its size."
+
+
+def _wilds(spin: Spin) -> dict[str, str]:
+    found = {}
+    for name, wild in spin.wilds.items():
+        but = f" except {listed(sorted(wild.barred))}" if wild.barred else ""
+        text = f"Stands for any paying symbol{but}."
+        if wild.multiplier > 1:
+            text += f" A win that it helps is multiplied by {whole(wild.multiplier)}."
+        if wild.expands:
+            text += " It covers its whole reel."
+        if name in spin.pays:
+            text += " Wilds alone pay only by their own pays, with no wild multiplier."
+        elif not spin.pays.keys() & spin.wilds.keys():
+            text += " Wilds alone count as the symbols that they stand for."
+        found[f"Wild {name}"] = text
+    if any(wild.multiplier > 1 for wild in spin.wilds.values()):
+        found["Several wilds"] = f"In one win, {_COMBINED[spin.wild_multipliers]}."
+    return found
+
+
+def _scatter(scatter: Scatter, mode: Mode) -> str:
+    reels = [str(number) for number, counts in enumerate(scatter.on_reels, start=1) if counts]
+    where = f"on reel{'s' * (len(reels) != 1)} {listed(reels)}" if reels else "on no reel"
+    where = "anywhere" if all(scatter.on_reels) else where
+    text = f"Counts {listed(sorted(scatter.symbols))} {where}."
+    for low, high, prize in prize_spans(scatter.prizes):
+        given = prize._replace(awards=given_awards(prize.awards, mode))
+        if given.credits or given.awards:
+            count = f"{low} or more" if low < high == len(scatter.prizes) - 1 else _span(low, high)
+            text += f" With {count}, it gives {_prize(given)}."
+    return text
+
+
+def _cascade(spin: Spin) -> str:
+    assert spin.cascade is not None
+    text = (
+        "Winning symbols are removed, and the reel falls to refill from its strip, until nothing "
+        "wins."
+    )
+    if set(spin.cascade.multipliers) != {1}:
+        factors = ", ".join(f"×{amount(factor)}" for factor in spin.cascade.multipliers)
+        text += f" The screens pay {factors} in turn; the last factor repeats."
+    if spin.scatters and spin.cascade.count_scatters == "last":
+        text += " Scatters count once, on the last screen."
+    elif spin.scatters:
+        text += " Scatters count on every screen, and are removed when they win."
+    return text
+
+
+def _award_rules(rules: Rules) -> Iterator[Rule]:
+    for name, draw in rules.draws.items():
+        total = sum(option.weight for option in draw.options)
+        options = (
+            f"{counted(spins, 'spin')} at ×{amount(factor)} ({whole(weight)} in {whole(total)})"
+            for weight, spins, factor in draw.options
+        )
+        yield (
+            f"Draw {name}",
+            f"Starts mode {draw.mode} with "
+            f"{listed(options, 'or')}. The multiplier holds for the whole feature.",
+        )
+    for name, bonus in rules.bonuses.items():
+        yield f"Bonus {name}", _bonus(bonus)
+    for name, credits in rules.jackpots.items():
+        yield f"Jackpot {name}", f"Valued at its reset value of {counted(credits, 'credit')}."
+
+
+def _bonus(bonus: Bonus) -> str:
+    if bonus.replace:
+        how = "One draw" if bonus.count == 1 else f"The sum of {bonus.count} draws"
+    elif any(prize.stops for prize in bonus.prizes):
+        how = f"Picks without replacement until a stop, {bonus.count} at most,"
+    else:
+        how = f"{counted(bonus.count, 'pick')} without replacement"
+    if len(bonus.prizes) > _LISTED_PRIZES:
+        amounts = [prize.credits for prize in bonus.prizes]
+        span = f"{amount(min(amounts))} to {amount(max(amounts))}"
+        return f"{how} from {counted(len(amounts), 'prize')} of {span} credits."
+    prizes = (
+        f"{amount(credits)}{' and stop' * stops} ({whole(weight)})"
+        for weight, credits, stops in bonus.prizes
+    )
+    each = "weights" if bonus.replace else "copies"
+    return f"{how} from these credits, with their {each}: {', '.join(prizes)}."
+
+
+def _prize(prize: Prize) -> str:
+    credits = [counted(prize.credits, "credit")] if prize.credits or not prize.awards else []
+    return listed([*credits, *(awards_text([entry]) for entry in prize.awards)])
+
+
+def _span(low: int, high: int) -> str:
+    return str(low) if low == high else f"{low} to {high}"

@@ -1,0 +1,22 @@
+"""Prize tables as a player reads them."""
+
+from itertools import groupby
+
+from pyprobe.slots.model import NO_PRIZE, Awards, Mode, Prize, PrizeTable
+
+
+def prize_spans(table: PrizeTable) -> list[tuple[int, int, Prize]]:
+    """Each run of counts that win the same prize: its lowest count, its highest, and the prize."""
+    spans = []
+    for prize, run in groupby(range(len(table)), table.__getitem__):
+        if prize != NO_PRIZE:
+            counts = list(run)
+            spans.append((counts[0], counts[-1], prize))
+    return spans
+
+
+def given_awards(awards: Awards, mode: Mode) -> Awards:
+    """The awards without those that a mode with no retrigger withholds."""
+    if mode.retrigger:
+        return awards
+    return tuple(entry for entry in awards if entry[0].kind in ("bonus", "jackpot"))
