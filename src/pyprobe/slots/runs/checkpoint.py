@@ -4,6 +4,7 @@ import hashlib
 import json
 from collections.abc import Sequence
 from pathlib import Path
+from stat import S_ISREG
 from typing import Any
 
 from pyprobe.errors import InputError
@@ -115,20 +116,21 @@ class Checkpoint:
         return records
 
     def _parse(self) -> dict[str, Any] | None:
-        path = Path(self._path)
         foreign = self._refusal("this is not a pyprobe checkpoint, or its start is damaged")
+        path = Path(self._path)
+        data = b""
         try:
-            if not path.exists():
-                return None
-            if not path.is_file():
-                raise self._refusal("a checkpoint must be a regular file")
-            with path.open("rb") as file:
-                head = file.read(_HEAD_BYTES)
-                if FORMAT.encode() not in head.replace(b"\0", b""):
-                    raise foreign
-                data = head + file.read()
-        except OSError as error:
-            raise InputError(f"{path}: cannot be read: {error.strerror or error}") from error
+            if S_ISREG(path.stat().st_mode):
+                with path.open("rb") as file:
+                    if FORMAT.encode() in (head := file.read(_HEAD_BYTES)).replace(b"\0", b""):
+                        data = head + file.read()
+        except FileNotFoundError:
+            return None
+        except (OSError, ValueError) as error:
+            why = getattr(error, "strerror", None) or error
+            raise InputError(f"{path}: cannot be read: {why}") from error
+        if not data:
+            raise foreign
         try:
             content = json.loads(data)
         except (ValueError, RecursionError) as error:

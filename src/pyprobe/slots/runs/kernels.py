@@ -120,7 +120,7 @@ def _scan_by_reference(subject: Countable, box: Box, progress: Progress | None) 
 
 def _too_many_credits(encoded: Encoded) -> LimitError:
     return LimitError(
-        f"a spin can win more than the limit of 2^63 − 1 times {shown(encoded.unit)} credits, "
+        f"a spin can win more than the limit of 2**63 - 1 times {shown(encoded.unit)} credits, "
         "the unit in which its pays are whole numbers; lower the largest pays or multipliers, "
         "or round the finest pays"
     )
