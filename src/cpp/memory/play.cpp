@@ -159,7 +159,7 @@ void count(std::vector<Word>& games, std::size_t mismatches, Word more) {
 std::vector<Word> play_games(const Table& table, Word rounds, Word seed, std::size_t threads,
                              Control& control) {
     const Word pairs = table.pairs;
-    const Word typical_moves = pairs + pairs * pairs / (table.capacity + 1);
+    const Word typical_moves = 1 + pairs + pairs * pairs / (table.capacity + 1);
     const Word batch = kMovesPerBatch / typical_moves + 1;
     const auto workers = static_cast<std::size_t>(std::min<Word>(threads, rounds / batch + 1));
     std::atomic<Word> next_round{0};

@@ -54,7 +54,7 @@ def duel(
     """The value and the best moves for two players, where a match earns another move.
 
     >>> duel(2).value, duel(4, known=3).best_moves
-    (Fraction(-2, 3), ('pass',))
+    (Fraction(-2, 3), ('two_new', 'pass'))
     """
     position = checked_position(pairs, known, known_pairs)
     check_size(position, MAX_PAIRS, "two players")

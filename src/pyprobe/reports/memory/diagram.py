@@ -21,13 +21,15 @@ MAX_WRITTEN_PAIRS, MAX_WRITTEN_PATHS = 50, 5_000
 
 KEY = "cards left:cards seen; x: a pair is among the seen; dashed: a mismatch, which ends the turn"
 
+_BLANK = "________"
+
 # Places are in inches, with y growing downwards.
-_TREE_COLUMN, _TREE_ROW = 1.5, 0.44
-_GRAPH_COLUMN, _GRAPH_ROW = 2.7, 1.2
+_TREE_COLUMN, _TREE_ROW, _BLANK_TREE_ROW = 1.5, 0.46, 0.62
+_GRAPH_COLUMN, _GRAPH_ROW = 3.05, 1.6
 # A mismatch goes two rows down, so odd rows stand aside to let it pass.
-_ODD_ROW_SHIFT = 0.6
-# Where a position with a known pair lies, from the one that it follows.
-_KNOWN_PAIR_SHIFT = (1.15, 0.36)
+_ODD_ROW_SHIFT = 0.7
+# Where a position with a known pair lies, from the one that it follows, in even and odd rows.
+_KNOWN_PAIR_SHIFTS = ((1.7, 0.35), (1.1, 0.4))
 
 
 class Node(NamedTuple):
@@ -68,7 +70,7 @@ def tree_diagram(start: Position, blank: bool) -> Diagram:
     """A row for each path, and a column for each move."""
     nodes: list[Node] = []
     edges: list[Edge] = []
-    rows = count()
+    rows = count(step=_BLANK_TREE_ROW if blank else _TREE_ROW)
 
     def grow(path: Path) -> int:
         index, position = len(nodes), path.positions[-1]
@@ -81,8 +83,8 @@ def tree_diagram(start: Position, blank: bool) -> Diagram:
         if heights:
             nodes[index] = nodes[index]._replace(y=(heights[0] + heights[-1]) / 2)
         else:
-            ending = "turns: ____  chance: ________" if blank else _ending(path)
-            nodes[index] = nodes[index]._replace(y=next(rows) * _TREE_ROW, ending=ending)
+            ending = f"turns: ____  chance: {_BLANK}" if blank else _ending(path)
+            nodes[index] = nodes[index]._replace(y=next(rows), ending=ending)
         return index
 
     grow(Path((start,), Fraction(1)))
@@ -99,11 +101,11 @@ def graph_diagram(start: Position, turns: Distribution, blank: bool) -> Diagram:
         edges.append(_edge(indices[move.source], target, move, blank))
     nodes = []
     for position in indices:
-        right, down = _KNOWN_PAIR_SHIFT if position.known_pairs else (0, 0)
+        right, down = _KNOWN_PAIR_SHIFTS[position.known % 2] if position.known_pairs else (0, 0)
         x = (start.pairs - position.pairs) * _GRAPH_COLUMN + position.known % 2 * _ODD_ROW_SHIFT
         nodes.append(Node(position.label, x + right, position.known * _GRAPH_ROW + down))
     totals = ",   ".join(
-        f"{counted(int(length), 'turn')}: {'________' if blank else chance_over(share, turns.total)}"
+        f"{counted(int(length), 'turn')}: {_BLANK if blank else chance_over(share, turns.total)}"
         for length, share in turns.probabilities().items()
     )
     return Diagram(f"{position_title(start)}: every position", nodes, edges, f"Chance of {totals}")

@@ -15,7 +15,7 @@ from pyprobe.reports.pictures import COLOURS, drawing, save
 # In inches, as the places are.
 _MARGIN = 0.55
 _LEAST_WIDTH = 7.0
-_ENDING_WIDTH = 2.1
+_ENDING_WIDTH = 2.2
 _LINE_HEIGHT = 0.2
 _LETTERS_AN_INCH = 11
 

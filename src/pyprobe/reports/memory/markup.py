@@ -1,5 +1,7 @@
 """A diagram as DOT or Mermaid text. No label holds a user's text, so none needs escaping."""
 
+import re
+
 from pyprobe.reports.memory.diagram import KEY, Diagram
 
 _BLANK = "____"
@@ -31,7 +33,7 @@ def mermaid(diagram: Diagram) -> str:
     if diagram.totals:
         lines.append(f'totals["{diagram.totals}"]')
     # Mermaid reads labels as Markdown, where a run of underscores is a rule or an emphasis.
-    return "flowchart LR\n" + _indented(lines).replace("_", "#95;")
+    return "flowchart LR\n" + re.sub("_+", "?", _indented(lines))
 
 
 def _indented(lines: list[str]) -> str:

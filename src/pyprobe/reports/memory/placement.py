@@ -1,5 +1,6 @@
 """Where a diagram's arrows end, and where its labels go so that they cover nothing."""
 
+from itertools import product
 from typing import NamedTuple
 
 from pyprobe.reports.memory.diagram import Diagram, Edge, Node
@@ -7,7 +8,7 @@ from pyprobe.reports.memory.diagram import Diagram, Edge, Node
 Point = tuple[float, float]
 
 _LETTER_WIDTH = 0.088  # Of a digit at 10 points, in inches.
-_CLEARANCE = 0.035
+_CLEARANCES = (0.12, 0.035)  # The wanted one, and the least.
 _SHARES = sorted((step / 40 for step in range(5, 36)), key=lambda share: abs(share - 0.51))
 
 
@@ -83,9 +84,9 @@ def _label_box(edge: Edge, arrow: Line, boxes: list[Box], lines: list[Line]) -> 
     """The free place nearest the middle of the arrow, or else the least crowded."""
     size = (0.02 + len(edge.label) * _LETTER_WIDTH / 2, 0.085) if edge.label else (0.2, 0.125)
     crowding = {}
-    for share in _SHARES:
+    for clearance, share in product(_CLEARANCES, _SHARES):
         box = Box(*arrow.at(share), *size)
-        room = box.grown(_CLEARANCE)
+        room = box.grown(clearance)
         # The arrow's head must stay in sight too.
         covered = sum(map(room.overlaps, [*boxes, Box(*arrow.end, 0.08, 0.08)]))
         crowding[box] = 10 * covered + sum(line.crosses(room) for line in lines)
