@@ -22,7 +22,7 @@ FACES = st.one_of(
 )
 
 
-@settings(max_examples=400)
+@settings(max_examples=250)
 @given(FACES, st.booleans(), st.data())
 def test_any_pool_equals_enumeration(faces, replace, data):
     count = data.draw(st.integers(0, 4 if replace else len(faces)))

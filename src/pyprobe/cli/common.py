@@ -10,6 +10,11 @@ from pyprobe.backends.selector import NAMES
 from pyprobe.progress import Progress
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+csv_option = click.option("--csv", "as_csv", is_flag=True, help="Print CSV.")
+plot_option = click.option("--plot", metavar="FILE", help="Draw the chart: .png, .svg or .pdf.")
+confidence_option = click.option(
+    "--confidence", type=float, default=0.95, show_default=True, help="Of intervals and tests."
+)
 backend_option = click.option(
     "--backend", type=click.Choice(NAMES), help="Force a backend.  [default: the fastest]"
 )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from math import lcm
 from typing import Any, NamedTuple, TypeVar
 
@@ -55,8 +56,9 @@ class Total(NamedTuple):
         return sums + self.constant if self.constant else sums
 
 
-class Condition(NamedTuple):
-    """Which totals win: those in a relation to one number, or equal or unequal to any of several."""
+@dataclass(frozen=True)
+class Condition:
+    """Which totals win: those above or below one number, or those in or out of a set."""
 
     relation: str
     targets: frozenset[Exact]

@@ -175,7 +175,7 @@ class _Parser:
                     raise self._error("a range must rise in steps of 1 to its end", place)
             weight = self._count("a weight") if weighted and self._accept(":") else 1
             self._spend(length := int(high - low) + 1, place)
-            for face in map(low.__add__, range(length)):
+            for face in (low + step for step in range(length)):
                 weights[face] = weights.get(face, 0) + weight
             if not self._accept(","):
                 self._expect("}", "a comma or }")

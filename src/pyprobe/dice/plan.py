@@ -1,6 +1,7 @@
 """Choosing the cheapest algorithm for a pool, and refusing one that is too large."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from math import comb, inf, lgamma, log, log10
 from typing import NamedTuple
 
@@ -18,7 +19,8 @@ class Plan(NamedTuple):
     run: Callable[[], Terms]
 
 
-class _Job(NamedTuple):
+@dataclass(frozen=True)
+class _Job:
     """A pool whose faces start at 0 and have no common divisor."""
 
     source: Terms
@@ -101,12 +103,14 @@ def _dice_options(job: _Job, size: Size) -> list[_Option]:
     if ring is Sparse:
         one_power = size.outcomes * (2000 + faces * (30 + digits / 4))
     else:
-        one_power = polynomial_steps(size.length, digits)
+        one_power = polynomial_steps(size.length, digits) / 2
     if kept == count:
         return [(one_power, lambda: algorithms.weighted_sum(die, count, ring()))]
 
     setup = faces * (kept + 3) * (500 + product_steps(digits, digits / 2))
-    each_face = one_power * (kept / faces + 1 if ring is Sparse else 1)
+    each_face = (
+        one_power * (kept / faces + 1) / 4 if ring is Sparse else size.length * (50 + 10 * digits)
+    )
     options: list[_Option] = [
         (setup + faces * each_face, lambda: algorithms.highest(die, count, kept, ring()))
     ]
@@ -118,7 +122,7 @@ def _dice_options(job: _Job, size: Size) -> list[_Option]:
 
 
 def _ranked_options(job: _Job, size: Size) -> list[_Option]:
-    source, count, ranks, replace = job
+    source, count, ranks, replace = job.source, job.count, job.ranks, job.replace
     stop, digits = ranks.stop, size.digits
     # How many of one face can be placed at once, and the digits of the ways to do so.
     most = [stop if replace else min(stop, copies) for copies in source.weights]
@@ -131,13 +135,13 @@ def _ranked_options(job: _Job, size: Size) -> list[_Option]:
         return [(steps, lambda: algorithms.ranked_sum(source, count, ranks, replace, Sparse()))]
 
     row = size.length * (digits + 3) / 3
-    steps = scalars + moves * (row / 3 + product_steps(row, factor))
+    steps = scalars + moves * (row / 3 + product_steps(row, factor)) / 5
     options: list[_Option] = [
         (steps, lambda: algorithms.ranked_sum(source, count, ranks, replace, Packed(job.cases)))
     ]
     if len(ranks) == count and (cards := sum(source.weights)) <= MAX_OUTCOMES:
         options.append(
-            (cards * count * (200 + row / 3), lambda: algorithms.dealt_sum(source, count))
+            (cards * count * (200 + row / 12), lambda: algorithms.dealt_sum(source, count))
         )
     return options
 

@@ -122,7 +122,9 @@ def binomial_json(test: BinomialTest) -> Json:
 
 
 def _significance_json(test: Significance | None) -> Json | None:
-    return test and {"statistic": figure(test.statistic), "p_value": figure(test.p_value)}
+    if test is None:
+        return None
+    return {"statistic": figure(test.statistic), "p_value": figure(test.p_value)}
 
 
 def _both(fit: Fit) -> Sequence[Fit]:

@@ -29,7 +29,7 @@ COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9")
 
 _STYLE: dict[Any, Any] = {
     "axes.axisbelow": True,
-    "axes.prop_cycle": matplotlib.rcsetup.cycler(color=COLOURS),
+    "axes.prop_cycle": f"cycler(color={list(COLOURS)})",
     "axes.spines.right": False,
     "axes.spines.top": False,
     "font.size": 10,
@@ -115,7 +115,10 @@ def draw_distributions(
     arrays, cropped = _cropped([each.to_arrays() for each in series.values()])
     arrays, width, binned = _binned(arrays)
     handles: list[Any] = [axes.bar(*arrays[0], width=width * 0.85, color=COLOURS[0], alpha=0.55)]
-    for index, (outcomes, chances) in enumerate(arrays[1:]):
+    for index, (held, shares) in enumerate(arrays[1:]):
+        # An outcome that never came up gets its dot too, at 0.
+        outcomes = np.union1d(held, arrays[0][0])
+        chances = np.bincount(np.searchsorted(outcomes, held), shares, len(outcomes))
         handles += axes.plot(
             outcomes,
             chances,

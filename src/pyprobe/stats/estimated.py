@@ -10,7 +10,7 @@ from math import inf, sqrt
 from typing import TYPE_CHECKING, Any
 
 from pyprobe.exact import Exact, shown
-from pyprobe.stats.base import BaseDistribution, Number, to_level
+from pyprobe.stats.base import BaseDistribution, Number, square_root, to_level
 from pyprobe.stats.distribution import Distribution
 from pyprobe.stats.uncertain import Estimate, normal_multiplier, to_confidence
 
@@ -93,7 +93,7 @@ class EstimatedDistribution(BaseDistribution):
         pairs = zip(counts.outcomes, counts.weights, strict=True)
         fourth = Fraction(sum(w * (x * bottom - top) ** 4 for x, w in pairs), rounds * bottom**4)
         spread = fourth - counts.variance**2 * Fraction(rounds - 3, rounds - 1)
-        error = sqrt(spread / rounds)
+        error = square_root(spread / rounds)
         low = max(0.0, variance - normal_multiplier(self._confidence) * error)
         return Estimate(float(variance), error, self._confidence, low=low)
 
@@ -153,7 +153,7 @@ class EstimatedDistribution(BaseDistribution):
         def first_rank(limit: float) -> int:
             # betainc is the chance that the sample's value of that rank is below the quantile.
             return 1 + bisect_left(
-                ranks, True, key=lambda rank: betainc(rank, rounds - rank + 1, share) < limit
+                ranks, True, key=lambda rank: float(betainc(rank, rounds - rank + 1, share)) < limit
             )
 
         def ranked(rank: int, otherwise: float) -> float:
@@ -203,8 +203,8 @@ def estimate_chance(count: int, rounds: int, confidence: float) -> Estimate:
         count / rounds,
         sqrt(count * misses / rounds**3),
         confidence,
-        low=betaincinv(float(count), float(misses + 1), risk) if count else 0,
-        high=betainccinv(float(count + 1), float(misses), risk) if misses else 1,
+        low=float(betaincinv(float(count), float(misses + 1), risk)) if count else 0,
+        high=float(betainccinv(float(count + 1), float(misses), risk)) if misses else 1,
     )
 
 
@@ -214,6 +214,6 @@ def estimate_mean(mean: Exact, variance: Exact, rounds: int, confidence: float) 
         return Estimate(float(mean), inf, confidence)
     from scipy.special import stdtrit
 
-    value, error = float(mean), sqrt(Fraction(variance, rounds - 1))
-    margin = -stdtrit(float(rounds - 1), (1 - to_confidence(confidence)) / 2) * error
+    value, error = float(mean), square_root(Fraction(variance, rounds - 1))
+    margin = -float(stdtrit(float(rounds - 1), (1 - to_confidence(confidence)) / 2)) * error
     return Estimate(value, error, confidence, low=value - margin, high=value + margin)

@@ -78,7 +78,7 @@ class Fit:
         """Whether chi-square lets the model stand at `confidence`; None if there is no test."""
         if self.impossible:
             return False
-        return self.chi_square and self.chi_square.p_value >= 1 - self.confidence
+        return None if self.chi_square is None else self.chi_square.p_value >= 1 - self.confidence
 
 
 @dataclass(frozen=True)
@@ -121,7 +121,7 @@ def goodness_of_fit(
         subject = "the model cannot" if rival is None else "neither model can"
         raise InputError(f"{subject} produce the observed {outcomes_text(nowhere)}")
     standing = [each for each, strays in zip(models, impossible, strict=True) if not strays]
-    spans = _spans(standing or [counts], counts.total)
+    spans = _spans(standing or [counts], models, counts.total)
     fits = [
         _fit(each, counts, spans, strays, confidence)
         for each, strays in zip(models, impossible, strict=True)
@@ -178,9 +178,11 @@ def _impossible(model: Model, counts: Distribution) -> tuple[Exact, ...]:
     return tuple(x for x in counts.outcomes if model.probability(x).high == 0)
 
 
-def _spans(models: Sequence[Model], rounds: int) -> list[tuple[Exact, Exact | None]]:
-    """The lowest and highest outcome of each group."""
-    expected: dict[Exact, list[float]] = {}
+def _spans(
+    models: Sequence[Model], covered: Sequence[Model], rounds: int
+) -> list[tuple[Exact, Exact | None]]:
+    """The ends of the groups that suit `models`, and that leave out no outcome of `covered`."""
+    expected = {outcome: [0.0] * len(models) for model in covered for outcome in model.outcomes}
     for index, model in enumerate(models):
         chances = model.to_arrays()[1]
         if not isinstance(model, Distribution):

@@ -141,6 +141,7 @@ def _choose_columns(
     numeric = [i for i, column in enumerate(columns) if _has_number(column)]
     counts = [i for i in numeric if _COUNT.fullmatch(words[i])]
     others = [i for i in numeric if i not in counts and not _NUMBERING.fullmatch(words[i])]
+    counts = [i for i in counts if words[i].startswith("observed")] or counts
     named = [i for i in others if _OUTCOME.fullmatch(words[i])]
     outcomes = named or others
     # A first column "Games" that reads 1, 2, 3 may just number them.

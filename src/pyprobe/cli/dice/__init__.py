@@ -1,0 +1,10 @@
+"""`pyprobe dice`."""
+
+from pyprobe.cli.lazy_group import LazyGroup
+
+command = LazyGroup(
+    "dice",
+    __name__,
+    {"analyze": "analyze", "simulate": "simulate", "examples": "examples"},
+    help="Dice and cards: exact totals and odds, and theory against experiment.",
+)

@@ -1,0 +1,1 @@
+"""Reports of dice and card games."""

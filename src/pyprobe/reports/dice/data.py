@@ -1,0 +1,96 @@
+"""A game's analysis as JSON and as CSV."""
+
+from pyprobe.dice.figures import Figures, Row, check_listable
+from pyprobe.dice.simulation import Simulation
+from pyprobe.errors import InputError
+from pyprobe.exact import exact_text
+from pyprobe.reports.csv_output import Cell, csv_text
+from pyprobe.reports.fit import binomial_json, fit_json
+from pyprobe.reports.json_output import Json, distribution, figure
+from pyprobe.reports.numbers import Figure
+
+
+def analysis_json(result: Figures) -> Json:
+    if result.wins:
+        check_listable(result.wins)
+    rows = list(map(_row_json, result.rows))
+    return {
+        "notation": result.notation,
+        "mean": figure(result.mean),
+        "variance": figure(result.variance),
+        "standard_deviation": figure(result.standard_deviation),
+        "condition": result.condition,
+        "win_probability": _optional(result.win_probability),
+        "fair_payout": _optional(result.fair_payout),
+        "payout": _optional(result.payout),
+        "house_edge": _optional(result.house_edge),
+        "distribution": distribution(result.distribution),
+        "rows": rows,
+        "matches": result.matches,
+        "wins": result.wins and distribution(result.wins),
+        "simulation": result.simulation and _simulation_json(result.simulation),
+        "fit": result.fit and fit_json(result.fit),
+        "win_test": result.win_test and binomial_json(result.win_test),
+        "rival": result.rival and analysis_json(result.rival),
+    }
+
+
+def totals_csv(result: Figures) -> str:
+    """`count` over `cases` is the exact chance."""
+    columns = ["outcome", "count", "cases", "probability", "share_of_mean"]
+    columns += ["result"] * (result.win_probability is not None)
+    columns += ["observed", "expected"] * bool(result.fit)
+    rows = []
+    for row in result.rows:
+        cells: list[Cell] = [row.outcome, row.count, result.distribution.total]
+        cells += [row.probability, row.share_of_mean]
+        cells += [] if row.win is None else ["win" if row.win else "loss"]
+        rows.append(cells + ([row.observed, row.expected] if result.fit else []))
+    return csv_text(columns, rows)
+
+
+def wins_csv(result: Figures) -> str:
+    if (wins := result.wins) is None:
+        raise InputError("the table of wins needs --matches")
+    check_listable(wins)
+    pairs = zip(wins.probabilities().items(), wins.weights, strict=True)
+    rows = ([n, count, wins.total, chance] for (n, chance), count in pairs)
+    return csv_text(["wins", "count", "cases", "probability"], rows)
+
+
+def groups_csv(result: Figures) -> str:
+    if (fit := result.fit) is None:
+        raise InputError("the table of groups needs --observed")
+    rows = [[group.low, group.high, group.observed, group.expected] for group in fit.groups]
+    if fit.rival:
+        for row, group in zip(rows, fit.rival.groups, strict=True):
+            row.append(group.expected)
+    columns = ["low", "high", "observed", "expected"] + ["rival_expected"] * bool(fit.rival)
+    return csv_text(columns, rows)
+
+
+def _optional(value: Figure | None) -> Json | None:
+    return None if value is None else figure(value)
+
+
+def _row_json(row: Row) -> Json:
+    return {
+        "outcome": exact_text(row.outcome),
+        "count": exact_text(row.count),
+        "probability": figure(row.probability),
+        "share_of_mean": figure(row.share_of_mean),
+        "win": row.win,
+        "observed": row.observed,
+        "expected": _optional(row.expected),
+    }
+
+
+def _simulation_json(simulation: Simulation) -> Json:
+    return {
+        "rounds": simulation.rounds,
+        "seed": simulation.seed,
+        "confidence": simulation.confidence,
+        "mean": figure(simulation.mean),
+        "variance": figure(simulation.variance),
+        "standard_deviation": figure(simulation.standard_deviation),
+    }
