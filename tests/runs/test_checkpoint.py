@@ -167,7 +167,7 @@ def test_wrong_content_under_a_right_checksum_is_damage_too(begun, change):
 
 def test_counts_that_do_not_fill_their_boxes_give_no_result(begun):
     rewrite(begun, lambda content: content["records"][0]["counts"]["joint"].clear())
-    with pytest.raises(PyprobeError, match="do not make its cycle.*damaged"):
+    with pytest.raises(PyprobeError, match=r"do not make its cycle.*damaged"):
         count(GAME, checkpoint=begun)
 
 

@@ -47,7 +47,7 @@ def test_a_run_says_what_ran(backend):
 @pytest.mark.parametrize("split", [False, True])
 def test_the_scan_takes_what_the_merge_cannot(split, tmp_path):
     options = {"backend": "cpp", "checkpoint": tmp_path / "saved" if split else None}
-    with pytest.raises(BackendError, match='merge cannot count the paid spin .wins = "clusters"'):
+    with pytest.raises(BackendError, match=r'merge cannot count the paid spin \(wins = "clusters"'):
         count(quiet_game(CLUSTERS), method="merge", **options)
     assert count(quiet_game(CLUSTERS), **options).method == "scan"
     both = CLUSTERS | {"variants": [{"weight": 1}, {"weight": 1, "wins": "anywhere"}]}

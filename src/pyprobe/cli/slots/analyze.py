@@ -7,6 +7,7 @@ import click
 from pyprobe.cli.common import json_option
 from pyprobe.cli.slots.game_argument import open_game
 from pyprobe.cli.slots.run_options import RunFlags, run_options
+from pyprobe.cli.slots.time_estimate import estimate_option, show_estimate
 from pyprobe.errors import InputError
 from pyprobe.reports.json_output import dumps
 from pyprobe.reports.slots.analysis import analysis_blocks, analysis_json
@@ -31,6 +32,7 @@ from pyprobe.slots.runs import RunOptions
 @click.option("--min-rtp", metavar="RTP", help="Fail if any bet's RTP is lower: 0.94 or 94%.")
 @click.option("--max-rtp", metavar="RTP", help="Fail if any bet's RTP is higher.")
 @click.option("--max-odds", metavar="N", help="Fail if any award is rarer than 1 in N rounds.")
+@estimate_option
 @run_options
 def command(
     game: str,
@@ -41,6 +43,7 @@ def command(
     min_rtp: str | None,
     max_rtp: str | None,
     max_odds: str | None,
+    estimate_time: bool,
     run: RunFlags,
 ) -> None:
     """Count a game exactly, and print its PAR summary.
@@ -50,6 +53,11 @@ def command(
     # Wrong settings are refused before the count, which may be long.
     z_of(confidence, z)
     limited = any(limit is not None for limit in to_limits(min_rtp, max_rtp, max_odds))
+    if estimate_time:
+        if limited:
+            raise click.UsageError("--estimate-time counts nothing, so it cannot check a limit")
+        show_estimate(open_game(game), run, as_json)
+        return
     result = counted(game, open_game(game), run)
     verdict = None
     if limited:

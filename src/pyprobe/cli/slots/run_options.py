@@ -3,7 +3,7 @@
 import sys
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, fields
 from functools import wraps
 from typing import Any
@@ -141,8 +141,10 @@ def _decide(warning: LongRunWarning, yes: bool) -> None:
     click.echo(f"Note: {warning}", err=True)
     if yes or not can_ask or warning.seconds < CHOICE_SECONDS:
         return
-    if not click.confirm("Go on?", default=warning.seconds < HOPELESS_SECONDS, err=True):
-        raise KeyboardInterrupt
+    with suppress(click.Abort):
+        if click.confirm("Go on?", default=warning.seconds < HOPELESS_SECONDS, err=True):
+            return
+    raise KeyboardInterrupt
 
 
 def _on_terminal() -> bool:

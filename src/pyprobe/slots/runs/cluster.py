@@ -1,5 +1,6 @@
 """A Dask cluster as an executor."""
 
+import asyncio
 import warnings
 from collections.abc import Iterator
 from concurrent.futures import Executor
@@ -10,6 +11,7 @@ from pyprobe.errors import BackendError, InputError, PyprobeWarning
 from pyprobe.exact import shown
 
 CONNECT_SECONDS = 10.0
+_SCHEMES = ("", "tcp", "tls", "ws", "wss")
 
 
 @contextmanager
@@ -32,16 +34,26 @@ def _connect(address: str) -> Any:
         raise BackendError(
             "a Dask scheduler needs the extra 'cluster': pip install 'pyprobe-games[cluster]'"
         ) from error
-    wrong = f"the scheduler's address must be like tcp://HOST:PORT, not {shown(address)}"
-    host, _, port = address.rpartition("://")[2].rpartition(":")
-    if not host or not port.isdecimal() or not 0 < int(port[:6]) < 2**16:
-        raise InputError(wrong)
-    connect: Any = distributed.Client
+    scheme, _, place = address.rpartition("://")
+    host, _, port = place.rpartition(":")
+    if not (scheme in _SCHEMES and host and port.isdecimal() and 0 < int(port[:6]) < 2**16):
+        raise InputError(
+            f"the scheduler's address must be like tcp://HOST:PORT, not {shown(address)}"
+        )
+    dask: Any = distributed
     try:
-        return connect(address, timeout=CONNECT_SECONDS, set_as_default=False)
-    except OSError as error:
-        raise BackendError(
-            f"no Dask scheduler answered at {address} within {CONNECT_SECONDS:g} s"
-        ) from error
-    except (ValueError, TypeError, RuntimeError) as error:
-        raise InputError(f"{wrong}: {error}") from error
+        # Dask's own timeout does not cover a port that accepts and then stays silent.
+        asyncio.run(asyncio.wait_for(_greet(dask, address), CONNECT_SECONDS))
+        return dask.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except Exception as error:  # What another kind of server sends can fail in any way.
+        why = f" within {CONNECT_SECONDS:g} s"
+        if not isinstance(error, TimeoutError):
+            why = f" ({type(error).__name__}: {error})"
+        raise BackendError(f"no Dask scheduler answered at {address}{why}") from error
+
+
+async def _greet(dask: Any, address: str) -> None:
+    security = dask.Security().get_connection_args("client")
+    async with dask.rpc(address, timeout=2 * CONNECT_SECONDS, connection_args=security) as peer:
+        if (await peer.identity())["type"] != "Scheduler":
+            raise ConnectionError("this is a worker's address")

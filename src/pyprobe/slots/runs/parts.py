@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from concurrent import futures
+from functools import partial
 from typing import Generic
 
 from pyprobe.backends.selector import thread_count
@@ -154,7 +155,8 @@ def _submit(
     executor: futures.Executor, job: Job[Result], order: Order
 ) -> futures.Future[Outcome[Result]]:
     try:
-        return executor.submit(run_part, job, order)
+        # Dask would walk through arguments, looking for its own objects.
+        return executor.submit(partial(run_part, job, order))
     except (RuntimeError, OSError) as error:
         raise BackendError(f"the executor takes no more work: {error}") from error
 
