@@ -1,21 +1,26 @@
 #include "slots/merge/merge.hpp"
 
 #include "bindings/slot_tables.hpp"
+#include "slots/cascade/cascade.hpp"
 
 namespace pyprobe::bindings {
 
 namespace {
 
-py::object merge(py::handle python_tables, py::handle python_box, std::size_t threads,
+py::object merge(py::handle spin, py::handle stops, std::size_t threads, bool avx2,
                  std::size_t memory_bytes, const py::object& progress) {
-    const slots::SpinTables tables = to_tables(python_tables);
-    const slots::Box box = to_box(python_box);
-    if (tables.wins == slots::Wins::kClusters || !tables.cascade_multipliers.empty()) {
+    using slots::Wins;
+    const slots::SpinTables tables = to_tables(spin);
+    const slots::Box box = to_box(stops);
+    const bool cascades = !tables.cascade_multipliers.empty();
+    if (tables.wins == Wins::kClusters || (cascades && tables.wins == Wins::kAnywhere)) {
         return py::none();
     }
     std::optional<slots::Counts> counts;
     run_interruptibly(progress, [&](Control& control) {
-        counts = slots::merge::count(tables, box, {threads, memory_bytes}, control);
+        counts = cascades
+                     ? slots::cascade::count(tables, box, {threads, avx2, memory_bytes}, control)
+                     : slots::merge::count(tables, box, {threads, memory_bytes}, control);
     });
     return counts ? py::object(from_counts(*counts)) : py::none();
 }

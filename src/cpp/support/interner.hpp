@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <new>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -30,15 +31,15 @@ class Interner {
 
     std::uint32_t intern(Words words, Word hash) {
         if (2 * size() >= index_.size()) grow();
-        const auto tag = static_cast<std::uint32_t>(hash);
-        const std::size_t last = index_.size() - 1;
-        for (std::size_t place = tag & last;; place = (place + 1) & last) {
-            Slot& slot = index_[place];
-            if (slot.start == kFree) return add(slot, tag, words);
-            if (slot.tag == tag && same(words, at(slot.start))) {
-                return static_cast<std::uint32_t>(words_[slot.start] >> 32);
-            }
-        }
+        Slot& slot = index_[place_of(words, hash)];
+        return slot.start == kFree ? add(slot, static_cast<std::uint32_t>(hash), words)
+                                   : number_at(slot);
+    }
+
+    std::optional<std::uint32_t> find(Words words) const {
+        if (index_.empty()) return std::nullopt;
+        const Slot& slot = index_[place_of(words, hash_of(words))];
+        return slot.start == kFree ? std::nullopt : std::optional(number_at(slot));
     }
 
     void prefetch_slot(Word hash) const {
@@ -71,6 +72,21 @@ class Interner {
     };
 
     const Slot& first_slot(Word hash) const { return index_[hash & (index_.size() - 1)]; }
+
+    // The place of the sequence, or the free one where it belongs.
+    std::size_t place_of(Words words, Word hash) const {
+        const auto tag = static_cast<std::uint32_t>(hash);
+        const std::size_t last = index_.size() - 1;
+        for (std::size_t place = tag & last;; place = (place + 1) & last) {
+            const Slot& slot = index_[place];
+            if (slot.start == kFree || (slot.tag == tag && same(words, at(slot.start))))
+                return place;
+        }
+    }
+
+    std::uint32_t number_at(const Slot& slot) const {
+        return static_cast<std::uint32_t>(words_[slot.start] >> 32);
+    }
 
     Words at(std::size_t start) const {
         return {words_.data() + start + 1, static_cast<std::uint32_t>(words_[start])};

@@ -3,7 +3,13 @@ from pyprobe.progress import Progress
 
 def has_avx2() -> bool: ...
 def merge(
-    tables: SpinTables, box: BoxTable, threads: int, memory_bytes: int, progress: Progress | None, /
+    tables: SpinTables,
+    box: BoxTable,
+    threads: int,
+    avx2: bool,
+    memory_bytes: int,
+    progress: Progress | None,
+    /,
 ) -> RawCounts | None: ...
 def scan(
     tables: SpinTables, box: BoxTable, threads: int, avx2: bool, progress: Progress | None, /

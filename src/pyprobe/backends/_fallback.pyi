@@ -4,6 +4,7 @@ from pyprobe.progress import Progress
 def scan(
     tables: SpinTables, box: BoxTable, threads: int, progress: Progress | None
 ) -> RawCounts: ...
+
 from pyprobe.progress import Progress
 
 def memory_deals(

@@ -5,23 +5,11 @@
 #include "slots/merge/column_rules.hpp"
 #include "slots/merge/line_rule.hpp"
 #include "slots/merge/minimizer.hpp"
+#include "slots/reading_order.hpp"
 
 namespace pyprobe::slots::merge {
 
 namespace {
-
-// Tracks die soonest when the reels that every win needs are read first.
-std::vector<std::size_t> reading_order(const SpinTables& tables) {
-    const std::size_t reels = tables.reels.size();
-    std::vector<std::size_t> order(reels);
-    std::iota(order.begin(), order.end(), 0);
-    if (tables.wins != Wins::kLines || tables.direction == Direction::kLeft) return order;
-    if (tables.direction == Direction::kRight) return {order.rbegin(), order.rend()};
-    std::ranges::stable_sort(order, {}, [&](std::size_t reel) {
-        return std::max(2 * reel + 1, reels) - std::min(2 * reel + 1, reels);
-    });
-    return order;
-}
 
 class Planner {
   public:

@@ -58,7 +58,7 @@ def merge(
 
     stops = [(span.start, span.stop) for span in box]
     tables = subject.encoded.tables
-    raw = _core.merge(tables, stops, settings.threads, settings.memory_bytes, progress)
+    raw = _core.merge(tables, stops, settings.threads, use_avx2(), settings.memory_bytes, progress)
     if raw is not None:
         return _decode(subject, RawCounts(*raw))
     if settings.method == "merge":
