@@ -84,7 +84,7 @@ def test_a_large_position_is_the_mix_of_those_that_follow(native):
 @needs_cpp
 @pytest.mark.parametrize("known", [0, 40])
 def test_threads_give_the_same_counts(known):
-    one, several = (memory.moves(650, known, backend="cpp", threads=t) for t in (1, 3))
+    one, several = (memory.moves(850, known, backend="cpp", threads=t) for t in (1, 3))
     assert one.weights == several.weights
 
 

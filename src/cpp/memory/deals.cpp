@@ -24,7 +24,7 @@ namespace pyprobe::memory {
 namespace {
 
 // With fewer unseen pairs for each thread, they would mostly wait for each other.
-constexpr std::size_t kPairsPerThread = 200;
+constexpr std::size_t kPairsPerThread = 400;
 // How many numbers a row finishes before it tells the row that follows it.
 constexpr std::size_t kStride = 16;
 

@@ -47,18 +47,14 @@ struct Plus {
     Word factor;
     Number number;
 
-    DoubleWord joined(DoubleWord sum, std::size_t i) const {
-        return sum + multiply(factor, number.words[i]);
-    }
+    void join(ProductSum& sum, std::size_t i) const { sum.add(factor, number.words[i]); }
 };
 
 struct Minus {
     Word factor;
     Number number;
 
-    DoubleWord joined(DoubleWord sum, std::size_t i) const {
-        return sum - multiply(factor, number.words[i]);
-    }
+    void join(ProductSum& sum, std::size_t i) const { sum.subtract(factor, number.words[i]); }
 };
 
 // result = (sum of the terms) / divisor, in one pass. The quotient must be whole and not negative.
@@ -69,13 +65,10 @@ void combine(Number& result, Word divisor, const Terms... terms) {
     Word* const words = result.words;
     const int twos = std::countr_zero(divisor);
     ExactDivision division(divisor >> twos);
-    Word carry = 0;
+    ProductSum sum;
     const auto next_word = [&](std::size_t i) {
-        DoubleWord sum{0, 0};
-        ((sum = terms.joined(sum, i)), ...);
-        sum = sum + DoubleWord{carry, 0 - (carry >> 63)};
-        carry = sum.high;
-        return division.next(sum.low);
+        (terms.join(sum, i), ...);
+        return division.next(sum.shift_out());
     };
     Word lower = next_word(0);
     for (std::size_t i = 1; i < length; ++i) {

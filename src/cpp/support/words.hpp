@@ -37,15 +37,47 @@ inline Word multiply_add(Word a, Word b, Word addend, Word& carry) {
     return low;
 }
 
-// Sums and differences wrap, so a DoubleWord also serves as a signed number in two's complement.
-inline DoubleWord operator+(DoubleWord a, DoubleWord b) {
-    const Word low = a.low + b.low;
-    return {low, a.high + b.high + (low < a.low)};
-}
+// A signed sum of products of words, which must keep within 127 bits.
+class ProductSum {
+  public:
+#if defined(__SIZEOF_INT128__)
+    void add(Word a, Word b) { sum_ += static_cast<__uint128_t>(a) * b; }
+    void subtract(Word a, Word b) { sum_ -= static_cast<__uint128_t>(a) * b; }
 
-inline DoubleWord operator-(DoubleWord a, DoubleWord b) {
-    return {a.low - b.low, a.high - b.high - (a.low < b.low)};
-}
+    // Removes the low word, and leaves the carry.
+    Word shift_out() {
+        const auto low = static_cast<Word>(sum_);
+        sum_ = static_cast<__uint128_t>(static_cast<__int128_t>(sum_) >> 64);
+        return low;
+    }
+
+  private:
+    __uint128_t sum_ = 0;
+#else
+    void add(Word a, Word b) {
+        const auto [low, high] = multiply(a, b);
+        low_ += low;
+        high_ += high + (low_ < low);
+    }
+
+    void subtract(Word a, Word b) {
+        const auto [low, high] = multiply(a, b);
+        high_ -= high + (low_ < low);
+        low_ -= low;
+    }
+
+    Word shift_out() {
+        const Word low = low_;
+        low_ = high_;
+        high_ = 0 - (high_ >> 63);
+        return low;
+    }
+
+  private:
+    Word low_ = 0;
+    Word high_ = 0;
+#endif
+};
 
 // Divides a long number by an odd word that is known to divide it, from the lowest word up,
 // by multiplying with the divisor's inverse modulo 2^64 (Jebelean, 1993).
