@@ -113,10 +113,17 @@ class Game:
 
 
 def load(path: PathLike) -> Game:
-    """Read a game file in TOML or JSON. A path in it is relative to the file."""
+    """Read a game file in TOML or JSON, or the xlsx workbook of a report, with its edits.
+
+    A path in a game file is relative to the file.
+    """
     from pyprobe.slots.spec.text import read_document
 
     file = Path(path)
+    if file.suffix.lower() in (".xlsx", ".xlsm"):
+        from pyprobe.slots.saved.reading import read_workbook
+
+        return _make(plain_spec(read_workbook(file)), (file.absolute(),), file.stem, f"{file}: ")
     with _naming(f"{file}: "):
         spec, paths = with_files(plain_spec(read_document(file)), file.parent)
     inputs = tuple(source.absolute() for source in (file, *paths))

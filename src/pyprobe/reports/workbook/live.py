@@ -1,0 +1,116 @@
+"""The sheets of formulas that lead from the inputs to the RTP."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from pyprobe.reports.workbook import capped, combinations, counts, features, windows
+from pyprobe.reports.workbook.combinations import ParTable
+from pyprobe.reports.workbook.counts import StopCounts
+from pyprobe.reports.workbook.features import Round, RoundWriter
+from pyprobe.reports.workbook.formulas import NotLive, Ref
+from pyprobe.reports.workbook.inputs import Inputs
+from pyprobe.reports.workbook.line_layouts import BY_LINE_ABOUT, LAYOUTS_ABOUT
+from pyprobe.reports.workbook.line_wins import DEDUCTIONS_ABOUT, WILD_RUNS_ABOUT, line_wins
+from pyprobe.reports.workbook.places import Path, Played
+from pyprobe.reports.workbook.scatter_wins import SCATTERS_ABOUT, scatter_wins
+from pyprobe.reports.workbook.sheet import Sheet
+from pyprobe.reports.workbook.ways_wins import WAYS_ABOUT, ways_wins
+from pyprobe.reports.workbook.wins import Win, Workings
+from pyprobe.slots.model import Rules
+from pyprobe.slots.spec.plain import Spec
+
+_LARGEST_CYCLE = 10**200
+"""Well inside what a spreadsheet's numbers can hold, after pays and ways."""
+
+
+class Live(NamedTuple):
+    results: list[Sheet]
+    workings: list[Sheet]
+    stop_counts: list[StopCounts]
+    tables: list[ParTable]
+    round: Round
+
+
+def write_live(spec: Spec, rules: Rules, spins: Sequence[Played], inputs: Inputs) -> Live:
+    """Raises NotLive where formulas cannot give the RTP."""
+    for played in spins:
+        _check(played)
+    in_lines = any(played.spin.wins == "lines" for played in spins)
+    sheets = Workings(
+        counts=Sheet("Counts", "result", counts.ABOUT),
+        deductions=Sheet("Deductions", "result", DEDUCTIONS_ABOUT if in_lines else ""),
+        layouts=Sheet("Layouts", "working", LAYOUTS_ABOUT),
+        wild_runs=Sheet("Wild runs", "working", WILD_RUNS_ABOUT),
+        by_line=Sheet("By line", "working", BY_LINE_ABOUT),
+        ways=Sheet("Ways", "working", WAYS_ABOUT),
+        scatters=Sheet("Scatters", "working", SCATTERS_ABOUT),
+        windows=Sheet("Windows", "working", windows.ABOUT),
+    )
+    par_sheet = Sheet("Combinations", "result", combinations.ABOUT)
+    round_sheet = Sheet("Features", "result", features.ABOUT)
+    capped_sheet = Sheet("Capped spins", "working", capped.ABOUT)
+    stop_counts = write_all_stop_counts(sheets.counts, spins, inputs)
+    done: list[tuple[Played, Ref, list[Win]]] = []
+    tables = []
+    for played in spins:
+        if not any(_same_wins(played, other) for other, *_ in done):
+            names = stop_counts[played.keys["reels"].table].names
+            done.append((played, *_write_spin(sheets, played, inputs, names)))
+        _, cycle, wins = next(entry for entry in done if _same_wins(played, entry[0]))
+        tables.append(ParTable(par_sheet, played, cycle, wins))
+    whole = RoundWriter(round_sheet, capped_sheet, spec, rules, inputs).write(tables)
+    if not sheets.deductions.cells:
+        sheets.deductions.heading("", "No two readings compete in this game.")
+    return Live(
+        [sheets.counts, par_sheet, sheets.deductions, round_sheet],
+        [sheet for sheet in (*sheets[2:-1], capped_sheet, sheets.windows) if sheet.cells],
+        list(stop_counts.values()),
+        tables,
+        whole,
+    )
+
+
+def write_all_stop_counts(
+    sheet: Sheet, spins: Sequence[Played], inputs: Inputs
+) -> dict[Path, StopCounts]:
+    return {
+        table: counts.write_stop_counts(
+            sheet, strips, [played for played in spins if played.keys["reels"].table == table]
+        )
+        for table, strips in inputs.strips.items()
+    }
+
+
+def _check(played: Played) -> None:
+    spin = played.spin
+    if spin.cascade is not None:
+        raise NotLive("each cascade depends on all the reels at once")
+    if spin.wins == "clusters":
+        raise NotLive("a cluster depends on all the reels at once")
+    if spin.wins == "anywhere":
+        raise NotLive("the workbook has formulas for line and ways wins only")
+    if spin.cycle > _LARGEST_CYCLE:
+        raise NotLive("its cycle is too large for a spreadsheet's numbers")
+
+
+def _same_wins(first: Played, second: Played) -> bool:
+    """Whether two spins read the same input cells in the same way, and so share their workings."""
+    places = [
+        {key: given.table for key, given in played.keys.items() if key != "multiplier"}
+        for played in (first, second)
+    ]
+    return places[0] == places[1] and replace(first.spin, multiplier=1) == replace(
+        second.spin, multiplier=1
+    )
+
+
+def _write_spin(
+    sheets: Workings, played: Played, inputs: Inputs, names: dict[str, Ref]
+) -> tuple[Ref, list[Win]]:
+    strips = inputs.strips[played.keys["reels"].table]
+    shown = windows.write_windows(sheets.windows, played, strips, names)
+    screen = counts.write_totals(sheets.counts, played, inputs, names, shown)
+    symbol_wins = line_wins if played.spin.wins == "lines" else ways_wins
+    wins = [*symbol_wins(sheets, screen, inputs), *scatter_wins(sheets.scatters, screen, inputs)]
+    return screen.cycle, wins

@@ -1,0 +1,217 @@
+"""Sheets as an xlsx file, sized to be read and printed."""
+
+from collections.abc import Mapping, Sequence
+from math import ceil
+from pathlib import Path
+from typing import Any
+
+import xlsxwriter
+from xlsxwriter.exceptions import FileCreateError
+
+from pyprobe.reports.numbers import significant
+from pyprobe.reports.workbook import styles
+from pyprobe.reports.workbook.formulas import Ref, Term
+from pyprobe.reports.workbook.sheet import EDITED, FAULTS, Chart, Content, Sheet, Styled
+
+_NARROWEST, _WIDEST, _PAGE = 9, 60, 100
+"""In characters: a column, and a page upright."""
+_LINE = 13.5
+"""The height of a line of text, in points."""
+_LONGEST_TEXT = 32_767
+_DECIMALS = {"odds": 3, "decimal": 7, "percent": 8, "chance": 10}
+
+
+def save(sheets: Sequence[Sheet], names: Mapping[str, Ref], title: str, path: Path) -> None:
+    book = xlsxwriter.Workbook(str(path), {"in_memory": True})
+    book.set_properties({"title": "".join(filter(str.isprintable, title)), "author": "pyprobe"})
+    for name, cell in names.items():
+        place = xlsxwriter.utility.xl_rowcol_to_cell(cell.row, cell.column, True, True)
+        book.define_name(name, f"='{cell.sheet}'!{place}")
+    writer = _Writer(book)
+    for sheet in sheets:
+        writer.write(sheet)
+    try:
+        book.close()
+    except FileCreateError as error:
+        raise error.args[0] from None
+
+
+class _Writer:
+    def __init__(self, book: Any) -> None:
+        self._book = book
+        self._formats: dict[tuple[str, bool], Any] = {}
+        self._stale = book.add_format(styles.STALE)
+        self._alert = book.add_format(styles.ALERT)
+
+    def write(self, sheet: Sheet) -> None:
+        page = self._book.add_worksheet(sheet.name)
+        widths: dict[int, int] = {}
+        wrapped, computed = [], []
+        for (row, column), (content, style) in sheet.cells.items():
+            value = content.value if isinstance(content, Term) else content
+            width, style = _measured(value, style)
+            self._cell(page, row, column, content, self._format(style, True))
+            if width > widths.get(column, 0):
+                widths[column] = width
+            if "header" in style or "wrap" in style:
+                wrapped.append((row, column, len(str(value))))
+            if "computed" in style:
+                computed.append((row, column))
+        if sheet.group == "hidden":
+            page.hide()
+            return
+        columns = _column_widths(widths)
+        for column, width in enumerate(columns):
+            page.set_column(column, column, width)
+        heights: dict[int, int] = {}
+        for row, column, length in wrapped:
+            heights[row] = max(heights.get(row, 1), _lines(length, columns[column] - 3))
+        for row, lines in heights.items():
+            page.set_row(row, lines * _LINE + 4)
+        for row, paragraph in sheet.paragraphs.items():
+            self._paragraph(page, row, paragraph, columns)
+        self._flag_stale(page, computed)
+        for rule in sheet.rules:
+            limits = {"criteria": ">=", "value": 0}
+            if rule.highest is not None:
+                limits = {"criteria": "between", "minimum": 0, "maximum": rule.highest}
+            corners = rule.first.row, rule.first.column, rule.last.row, rule.last.column
+            page.data_validation(
+                *corners, {"validate": "integer" if rule.whole else "decimal", **limits}
+            )
+        for chart in sheet.charts:
+            page.insert_chart(chart.row, 0, self._chart(chart, sum(columns)))
+        _set_up_page(page, sheet, sum(columns))
+
+    def _format(self, style: str, in_table: bool) -> Any:
+        if (style, in_table) not in self._formats:
+            look = styles.BASE | styles.CELL if in_table else dict(styles.BASE)
+            for name in style.split():
+                look.update(styles.STYLES[name])
+            self._formats[style, in_table] = self._book.add_format(look)
+        return self._formats[style, in_table]
+
+    def _cell(self, page: Any, row: int, column: int, content: Content, look: Any) -> None:
+        if isinstance(content, Term):
+            value = content.value
+            page.write_formula(
+                row, column, content.text, look, value if isinstance(value, str) else float(value)
+            )
+        elif content is None:
+            page.write_blank(row, column, None, look)
+        elif not isinstance(content, str):
+            if abs(content) < 1e307:
+                page.write_number(row, column, float(content), look)
+            else:
+                page.write_string(row, column, significant(content), look)
+        elif content.startswith("<r>"):
+            # XlsxWriter would copy such a string into the file as markup.
+            page.write_rich_string(row, column, "<", "r", content[2:_LONGEST_TEXT], look)
+        else:
+            page.write_string(row, column, content[:_LONGEST_TEXT], look)
+
+    def _paragraph(self, page: Any, row: int, paragraph: Styled, columns: list[int]) -> None:
+        content, style = paragraph
+        look = self._format(style, False)
+        last = next(at for at in range(len(columns)) if sum(columns[: at + 1]) >= _PAGE)
+        if style in ("title", "heading"):
+            page.set_row(row, 28 if style == "title" else 20)
+        else:
+            page.merge_range(row, 0, row, last, "", look)
+            text = content.value if isinstance(content, Term) else str(content)
+            lines = _lines(len(text), int(sum(columns[: last + 1]) * 1.1))
+            page.set_row(row, min(409, max(lines, 1 + ("status" in style)) * _LINE + 3))
+        self._cell(page, row, 0, content, look)
+        if "status" in style:
+            changed = {"type": "formula", "criteria": f"={FAULTS if 'live' in style else EDITED}>0"}
+            page.conditional_format(row, 0, row, last, changed | {"format": self._alert})
+
+    def _flag_stale(self, page: Any, cells: list[tuple[int, int]]) -> None:
+        runs: list[list[int]] = []
+        for column, row in sorted((column, row) for row, column in cells):
+            if runs and runs[-1][2:] == [row - 1, column]:
+                runs[-1][2] = row
+            else:
+                runs.append([row, column, row, column])
+        if runs:
+            ranges = " ".join(xlsxwriter.utility.xl_range(*run) for run in runs)
+            rule = {"type": "formula", "criteria": f"={EDITED}>0", "format": self._stale}
+            page.conditional_format(*runs[0], rule | {"multi_range": ranges})
+
+    def _chart(self, chart: Chart, width: int) -> Any:
+        def cells(refs: Sequence[Ref]) -> list[object]:
+            return [refs[0].sheet, refs[0].row, refs[0].column, refs[-1].row, refs[-1].column]
+
+        drawn = self._book.add_chart({"type": chart.kind})
+        for index, (name, values) in enumerate(chart.series):
+            series = {"name": name, "categories": cells(chart.categories), "values": cells(values)}
+            color = {"color": styles.INK if index % 2 else styles.ACCENT}
+            drawn.add_series(
+                series | ({"fill": color, "gap": 40} if chart.kind == "column" else {"line": color})
+            )
+        font = {"name": "Arial", "size": 9, "bold": False}
+        fonts = {"name_font": font, "num_font": font}
+        grid = {"visible": True, "line": {"color": "#E5E7EB"}}
+        y_axis = {"name": chart.y_title, "major_gridlines": grid, "num_format": "0%", **fonts}
+        x_axis = {"name": chart.x_title, "label_position": "low", **fonts}
+        if chart.logarithmic:
+            y_axis |= {"log_base": 10, "num_format": "0E+00", "crossing": "min", "max": 1}
+        drawn.set_title({"name": chart.title, "name_font": font | {"size": 11, "bold": True}})
+        drawn.set_x_axis(x_axis)
+        drawn.set_y_axis(y_axis)
+        drawn.set_legend({"none": len(chart.series) == 1, "position": "bottom", "font": font})
+        drawn.set_size({"width": 7 * min(width, _PAGE + 10), "height": 360})
+        return drawn
+
+
+def _measured(value: Any, style: str) -> tuple[int, str]:
+    """The characters that a cell needs, and its style with what its value calls for."""
+    if value is None:
+        return 0, f"right {style}"
+    if isinstance(value, str):
+        if "header" in style:
+            longest = max(map(len, value.split()), default=0)
+            return max(longest + 1, min(len(value) // 2 + 3, 18)), f"left {style}"
+        side = "right" if "odds" in style else "left"
+        return len(value) + len(value) // 8, f"{side} {style}"
+    if abs(value) >= styles.WIDEST_NUMBER:
+        return 12, f"right {style} huge"
+    digits = len(f"{int(value):,}")
+    for name in style.split():
+        if name in _DECIMALS:
+            return digits + _DECIMALS[name], f"right {style}"
+    if isinstance(value, int) and "general" not in style:
+        return digits + (digits > 6), f"right whole {style}"
+    return digits if value == int(value) else 11, f"right {style}"
+
+
+def _column_widths(widths: Mapping[int, int]) -> list[int]:
+    """Wide enough together for the paragraphs that run across them."""
+    count = max(widths, default=0) + 1
+    columns = [min(max(widths.get(at, 0) + 3, _NARROWEST), _WIDEST) for at in range(count)]
+    if (short := _PAGE - sum(columns)) > 0:
+        columns.append(short)
+    return columns
+
+
+def _lines(length: int, width: int) -> int:
+    return 1 if length <= width else ceil(length * 1.1 / width)
+
+
+def _set_up_page(page: Any, sheet: Sheet, width: int) -> None:
+    page.hide_gridlines(2)
+    page.set_tab_color(styles.TABS[sheet.group])
+    page.ignore_errors(
+        dict.fromkeys(
+            ("number_stored_as_text", "formula_differs", "formula_range"), "A1:XFD1048576"
+        )
+    )
+    if len(sheet.headers) == 1 and sheet.row > 40:
+        page.freeze_panes(sheet.headers[0] + 1, 0)
+        page.repeat_rows(sheet.headers[0])
+    if width > _PAGE + 30:
+        page.set_landscape()
+    page.set_paper(9)
+    page.set_margins(0.5, 0.5, 0.6, 0.7)
+    page.fit_to_pages(ceil(width / 300), 0)
+    page.set_footer("&L&A&RPage &P of &N")
