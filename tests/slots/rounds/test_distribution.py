@@ -86,7 +86,9 @@ def test_the_distribution_has_the_exact_moments(seed):
     outcomes, chances = result.round_credits_up_to(1500).to_arrays()
     mean = outcomes @ chances
     assert mean == pytest.approx(result.rtp * game.bet, rel=1e-7)
-    assert (outcomes - mean) ** 2 @ chances == pytest.approx(result.variance * game.bet**2, rel=1e-5)
+    assert (outcomes - mean) ** 2 @ chances == pytest.approx(
+        result.variance * game.bet**2, rel=1e-5
+    )
 
 
 @pytest.mark.parametrize("points", [2**19, 40, 8])

@@ -66,7 +66,10 @@ PRIZES = [{"pay": 1, "weight": 2}, {"pay": 4}]
         ({"prizes": PRIZES}, {1: 2, 4: 1}),
         ({"prizes": PRIZES, "draws": 2}, {2: 4, 5: 4, 8: 1}),
         ({"prizes": PRIZES, "picks": 2}, {2: 1, 5: 2}),
-        ({"prizes": [*PRIZES, {"pay": 10, "stop": True}]}, {10: 3, 11: 2, 14: 1, 12: 1, 15: 2, 16: 3}),
+        (
+            {"prizes": [*PRIZES, {"pay": 10, "stop": True}]},
+            {10: 3, 11: 2, 14: 1, 12: 1, 15: 2, 16: 3},
+        ),
         ({"prizes": [*PRIZES, {"stop": True}], "picks": 2}, {0: 3, 1: 2, 4: 1, 2: 2, 5: 4}),
     ],
 )

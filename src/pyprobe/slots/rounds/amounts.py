@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from math import gcd, lcm
+from math import ceil, floor, gcd, lcm
 
 from pyprobe.exact import Exact, simplest
 from pyprobe.slots.model import BASE
-from pyprobe.slots.rounds.branches import Branch, Branches
+from pyprobe.slots.rounds.branches import Branch, Branches, whole_outcomes
 from pyprobe.slots.rounds.flow import Flow
 from pyprobe.stats.distribution import Distribution, from_sorted, pooled
 
@@ -22,10 +22,11 @@ def common_unit(amounts: Iterable[Exact]) -> Exact:
 def unit_of(branches: Iterable[Branch]) -> Exact:
     amounts: list[Exact] = []
     for branch in branches:
-        credits = branch.credits
-        own = Fraction(gcd(*credits._numerators), credits._denominator)
+        numerators, denominator = whole_outcomes(branch.credits)
+        own = Fraction(gcd(*numerators), denominator)
         amounts += [own * branch.scale, branch.shift]
-        amounts += [prize.credits for bonus, _ in branch.bonuses for prize in bonus.prizes]
+        for bonus, _ in branch.bonuses:
+            amounts.append(branch.scale * common_unit(prize.credits for prize in bonus.prizes))
     return common_unit(amounts)
 
 
@@ -42,14 +43,14 @@ def round_branches(flow: Flow, branches: Branches) -> Iterator[Branch]:
 
 def grid_steps(branch: Branch, unit: Exact, round_up: bool = False) -> Sequence[int]:
     """What a branch pays in each of its outcomes, in whole units."""
-    credits = branch.credits
-    slope = Fraction(branch.scale, credits._denominator) / unit
+    numerators, denominator = whole_outcomes(branch.credits)
+    slope = Fraction(branch.scale, denominator) / unit
     offset = Fraction(branch.shift) / unit
     if slope == 1 and not offset:
-        return credits._numerators
+        return numerators
     bottom = lcm(slope.denominator, offset.denominator)
     times, plus = int(slope * bottom), int(offset * bottom) + (bottom - 1) * round_up
-    return [(x * times + plus) // bottom for x in credits._numerators]
+    return [(x * times + plus) // bottom for x in numerators]
 
 
 def on_grid(branch: Branch, unit: Exact, round_up: bool = False) -> Distribution:
@@ -64,11 +65,12 @@ def on_grid(branch: Branch, unit: Exact, round_up: bool = False) -> Distribution
 
 def rounded(branch: Branch, unit: Exact, round_up: bool) -> Branch:
     """The branch with all its amounts, those of its bonuses too, rounded one way."""
-    sign = -1 if round_up else 1
+    to_whole = ceil if round_up else floor
     bonuses = []
     for bonus, times in branch.bonuses:
         prizes = (
-            p._replace(credits=sign * (sign * p.credits // unit) * unit) for p in bonus.prizes
+            prize._replace(credits=to_whole(Fraction(prize.credits * branch.scale, unit)) * unit)
+            for prize in bonus.prizes
         )
         bonuses.append((replace(bonus, prizes=tuple(prizes)), times))
     credits = on_grid(branch, unit, round_up)

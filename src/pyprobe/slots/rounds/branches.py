@@ -11,9 +11,8 @@ from typing import NamedTuple
 from pyprobe.exact import Exact
 from pyprobe.slots.counts import SpinCounts
 from pyprobe.slots.model import Award, Awards, Bonus, Mode, Rules, Spin
-from pyprobe.slots.rounds.bonuses import scaled_bonus
 from pyprobe.slots.rounds.flow import Flow, Triggers, spin_awards
-from pyprobe.stats.distribution import Distribution, pooled
+from pyprobe.stats.distribution import Distribution, as_terms, common_denominator, pooled
 
 Counts = Mapping[tuple[str, int], SpinCounts]
 """The counts of each variant of each mode."""
@@ -27,13 +26,19 @@ class Branch(NamedTuple):
     scale: Exact
     shift: Exact
     bonuses: tuple[tuple[Bonus, int], ...]
-    """Each bonus, with its prizes multiplied, and the times that it is played."""
+    """Each bonus, and the times that it is played. The scale applies to its prizes too."""
     starts: Awards
     """The awards of spins and draws."""
 
 
 Branches = Callable[[str, Exact], Sequence[Branch]]
 """The cases of one spin, given its mode and its drawn multiplier."""
+
+
+def whole_outcomes(credits: Distribution) -> tuple[Sequence[int], int]:
+    """The outcomes as whole numbers over one denominator, without making a fraction of each."""
+    denominator = common_denominator(credits)
+    return as_terms(credits, denominator)[0], denominator
 
 
 def spins_of(rules: Rules) -> Iterator[tuple[tuple[str, int], Spin]]:
@@ -105,7 +110,7 @@ def branches_of(rules: Rules, counts: Counts, name: str, factor: Exact) -> list[
                 if award.kind == "jackpot":
                     shift += rules.jackpots[award.name] * times
                 elif award.kind == "bonus":
-                    bonuses.append((scaled_bonus(rules.bonuses[award.name], scale), times))
+                    bonuses.append((rules.bonuses[award.name], times))
             chance = Fraction(share.numerator * credits.total, cycle)
             starts = spin_awards(awards, mode)
             found.append(Branch(chance, credits, scale, shift, tuple(bonuses), starts))

@@ -12,7 +12,7 @@ from typing import Generic, TypeVar
 
 from pyprobe.exact import Exact
 from pyprobe.slots.model import Award, Awards, Bonus, BonusPrize
-from pyprobe.slots.rounds.bonuses import endings, split_prizes
+from pyprobe.slots.rounds.bonuses import endings, scaled_bonus, split_prizes
 from pyprobe.slots.rounds.branches import Branch, Branches
 from pyprobe.slots.rounds.flow import Flow, draw_starts
 from pyprobe.stats.distribution import Distribution
@@ -103,7 +103,8 @@ class Composer(ABC, Generic[Win]):
     def _with_bonuses(self, branches: Sequence[Branch]) -> Win:
         by_bonuses = defaultdict(list)
         for branch in branches:
-            by_bonuses[branch.bonuses].append(branch)
+            played = ((scaled_bonus(bonus, branch.scale), n) for bonus, n in branch.bonuses)
+            by_bonuses[tuple(played)].append(branch)
         options = []
         for bonuses, alike in by_bonuses.items():
             chance, given = conditional(alike)

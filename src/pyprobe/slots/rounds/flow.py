@@ -8,13 +8,16 @@ from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
 
-from pyprobe.errors import InputError
+from pyprobe.errors import InputError, LimitError
 from pyprobe.exact import Exact, shown
 from pyprobe.slots.model import BASE, Award, Awards, Mode, Rules
 from pyprobe.slots.rounds.lengths import Length, capped_lengths
 
 Triggers = Mapping[tuple[Award, int], Fraction]
 """The chance that one spin gives each award of spins or of draws, by its number."""
+
+MAX_EXACT_CAP = 5000
+"""Each spin that a feature may last adds the digits of a whole cycle to its fractions."""
 
 _ZERO, _ONE = Fraction(0), Fraction(1)
 
@@ -69,6 +72,12 @@ class Flow:
         self.open_modes = [
             name for name, mode in rules.modes.items() if name != BASE and mode.max_spins is None
         ]
+        for name, mode in rules.modes.items():
+            if (mode.max_spins or 0) > MAX_EXACT_CAP and triggers[name]:
+                raise LimitError(
+                    f"modes.{name}.max_spins is {mode.max_spins:,}, past the limit of "
+                    f"{MAX_EXACT_CAP:,} for exact figures; lower it, leave it out, or simulate"
+                )
         # visits[a][b]: the spins of b that come of one spin of a, itself included.
         self.visits = self._solve() if self.open_modes else {}
 
@@ -164,6 +173,8 @@ class Flow:
             rate = rates[middle][middle]
             if rate >= 1:
                 raise _endless(middle, rate, indirect=rate != direct[middle][middle])
+            if len(modes) == 1:
+                return {middle: {middle: 1 / (1 - rate)}}
             onward = {mode: count / (1 - rate) for mode, count in rates[middle].items()}
             rates = {
                 mode: {to: row[to] + row[middle] * onward[to] for to in modes}

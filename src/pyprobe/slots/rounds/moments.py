@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from fractions import Fraction
+from operator import mul
 from typing import NamedTuple
 
 from pyprobe.exact import Exact
 from pyprobe.slots.model import BASE, Award, Awards, Bonus
 from pyprobe.slots.rounds.bonuses import Moments, bonus_moments
-from pyprobe.slots.rounds.branches import Branches
+from pyprobe.slots.rounds.branches import Branch, Branches, whole_outcomes
 from pyprobe.slots.rounds.flow import Flow, draw_starts, spins_awarded
 
 _ZERO = Fraction(0)
@@ -132,21 +133,35 @@ class Worth:
             return self._spins[mode, factor]
         by_starts: dict[Awards, tuple[Fraction, Fraction]] = {}
         squares = []
-        for chance, credits, scale, shift, bonuses, starts in self._branches(mode, factor):
-            mean, variance = credits.mean, credits.variance
-            if scale != 1 or shift:
-                mean, variance = mean * scale + shift, variance * scale**2
-            for bonus, times in bonuses:
-                prize = self.of_bonus(bonus)
-                mean, variance = mean + times * prize.mean, variance + times * prize.variance
-            part = chance * mean
-            squares.append(chance * variance + part * mean)
+        for branch in self._branches(mode, factor):
+            chance, starts = branch.chance, branch.starts
+            part, square = _credit_sums(branch)
+            if branch.shift or branch.bonuses:
+                prizes = [(times, self.of_bonus(bonus)) for bonus, times in branch.bonuses]
+                extra = branch.shift + branch.scale * sum(n * prize.mean for n, prize in prizes)
+                spread = branch.scale**2 * sum(n * prize.variance for n, prize in prizes)
+                square += 2 * part * extra + chance * (extra * extra + spread)
+                part += chance * extra
+            squares.append(square)
             if earlier := by_starts.get(starts):
                 chance, part = earlier[0] + chance, earlier[1] + part
             by_starts[starts] = chance, part
         mean = _total(part for _, part in by_starts.values())
         self._spins[mode, factor] = _SpinSums(by_starts, mean, _total(squares))
         return self._spins[mode, factor]
+
+
+def _credit_sums(branch: Branch) -> tuple[Fraction, Fraction]:
+    """What a branch's credits add to the spin's first two moments, with one reduction each."""
+    numerators, denominator = whole_outcomes(branch.credits)
+    terms = list(map(mul, numerators, branch.credits.weights))
+    top = branch.chance.numerator
+    bottom = branch.chance.denominator * branch.credits.total
+    times, over = branch.scale.numerator, branch.scale.denominator * denominator
+    return (
+        Fraction(top * times * sum(terms), bottom * over),
+        Fraction(top * times**2 * sum(map(mul, numerators, terms)), bottom * over**2),
+    )
 
 
 def _total(terms: Iterable[Fraction]) -> Fraction:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
-from math import ceil, log
 from typing import NamedTuple
 
 import numpy as np
@@ -14,9 +13,11 @@ from pyprobe.slots.rounds.composer import reachable_totals
 
 Values = NDArray[np.complex128]
 
+LEFT_OUT = 4e-15
+
 _SETTLED = 1e-15
 _MAX_PASSES = 20_000
-_NEGLIGIBLE = 1e-15
+_LEVELS = 32
 _BATCH = 4096  # Points that are worked on together, to stay in the cache.
 _TABLE = 2**15
 
@@ -78,68 +79,74 @@ def _power(values: Values, exponent: int) -> Values:
     return half * half * values if exponent % 2 else half * half
 
 
-def capped_values(
-    spin: Mapping[int, tuple[float, Values]], first_awards: Sequence[int], cap: int
-) -> tuple[dict[int, Values], float]:
-    """A capped feature for each first award, and a bound on the part that was left out.
+class CappedRecursion:
+    """A capped feature, spin by spin from its last.
 
-    `spin` holds the chance and the win of a spin by the number of spins that it awards. At most
-    points a spin's value is well inside the disc, so that long features add nothing there.
+    `spin` holds the chance and the win of one spin by the number of spins that it awards. At most
+    points a spin's value is well inside the disc, so long features add nothing there and are left
+    out, at a cost of less than LEFT_OUT.
     """
-    totals = reachable_totals(first_awards, spin, cap)
-    moves = {
-        k: np.searchsorted(totals, np.minimum(np.array(totals) + min(k, cap), cap)) for k in spin
-    }
-    longest = _longest({k: chance for k, (chance, _) in spin.items()}, totals, moves, first_awards)
-    sizes = sum(chance * np.abs(values) for chance, values in spin.values())
-    assert isinstance(sizes, np.ndarray)
-    order = np.argsort(-sizes)
-    found = {first: np.zeros(len(order), complex) for first in first_awards}
-    start = 0
-    while start < len(order):
-        size = max(float(sizes[order[start]]), _NEGLIGIBLE)
-        horizon = min(longest, ceil(log(_NEGLIGIBLE) / log(size))) if size < 1 else longest
-        rows = bisect_right(totals, horizon)
-        points = order[start : start + min(_BATCH, max(16, _TABLE // (rows + 1)))]
-        start += len(points)
-        if not rows:
-            continue
-        terms = {k: chance * values[points] for k, (chance, values) in spin.items()}
-        rest = _from_last_spin(terms, totals[:rows], moves)
-        for first in first_awards:
-            found[first][points] = rest[min(rows, bisect_right(totals, first) - 1)]
-    return found, 2 * _NEGLIGIBLE
 
+    def __init__(
+        self, spin: Mapping[int, tuple[float, Values]], first_awards: Sequence[int], cap: int
+    ) -> None:
+        self._spin, self._cap = spin, cap
+        self._totals = totals = reachable_totals(first_awards, spin, cap)
+        self._moves = {
+            k: np.searchsorted(totals, np.minimum(np.array(totals) + min(k, cap), cap))
+            for k in spin
+        }
+        plain = np.abs(spin[0][1]) if 0 in spin else np.ones(len(next(iter(spin.values()))[1]))
+        levels = np.minimum(_LEVELS, (plain * _LEVELS).astype(np.intp) + 1)
+        self._horizons = self._longest(max(first_awards))[levels]
 
-def _from_last_spin(
-    terms: Mapping[int, Values], totals: Sequence[int], moves: Mapping[int, NDArray[np.intp]]
-) -> Values:
-    """What is still to be won, by the spins awarded so far; the last row, of 0, is all beyond."""
-    rows = len(totals)
-    rest = np.ones((rows + 1, len(next(iter(terms.values())))), complex)
-    rest[rows] = 0
-    targets = {k: moves[k][: np.searchsorted(moves[k], rows)] for k in terms if k}
-    for played in reversed(range(totals[-1])):
-        low = bisect_right(totals, played)
-        added = [rest[to[low:]] * terms[k] for k, to in targets.items() if len(to) > low]
-        rest[low:rows] *= terms.get(0, 0)
-        for part in added:
-            rest[low : low + len(part)] += part
-    return rest
+    def feels_cap(self) -> NDArray[np.bool_]:
+        """The points at which features that reach the cap are not negligible."""
+        return self._horizons >= self._cap
 
+    def fill(self, found: Mapping[int, Values], wanted: NDArray[np.bool_]) -> None:
+        """Write the feature's value for each first award at the wanted points."""
+        for horizon in np.unique(self._horizons[wanted]).tolist():
+            alike = np.flatnonzero(wanted & (self._horizons == horizon))
+            rows = bisect_right(self._totals, horizon)
+            batch = min(_BATCH, max(16, _TABLE // (rows + 1)))
+            for start in range(0, len(alike), batch):
+                points = alike[start : start + batch]
+                rest = self._from_last_spin(points, rows)
+                for first, values in found.items():
+                    values[points] = rest[min(rows, self._totals.index(first))]
 
-def _longest(
-    chances: Mapping[int, float],
-    totals: Sequence[int],
-    moves: Mapping[int, NDArray[np.intp]],
-    first_awards: Sequence[int],
-) -> int:
-    """A number of spins that no feature passes, but with a negligible chance."""
-    going = np.zeros(len(totals))
-    going[totals.index(max(first_awards))] = 1
-    for played in range(1, totals[-1]):
-        going = np.sum([np.bincount(moves[k], going * chances[k], len(totals)) for k in moves], 0)
-        going[: bisect_right(totals, played)] = 0
-        if going.sum() <= _NEGLIGIBLE:
-            return played
-    return totals[-1]
+    def _from_last_spin(self, points: NDArray[np.intp], rows: int) -> Values:
+        """What is still to be won, by the spins awarded so far; the last row, of 0, is the rest."""
+        terms = {k: chance * values[points] for k, (chance, values) in self._spin.items()}
+        rest = np.ones((rows + 1, len(points)), complex)
+        rest[rows] = 0
+        targets = {k: to[: np.searchsorted(to, rows)] for k, to in self._moves.items() if k}
+        for played in reversed(range(self._totals[rows - 1] if rows else 0)):
+            low = bisect_right(self._totals, played)
+            added = [rest[to[low:]] * terms[k] for k, to in targets.items() if len(to) > low]
+            rest[low:rows] *= terms.get(0, 0)
+            for part in added:
+                rest[low : low + len(part)] += part
+        return rest
+
+    def _longest(self, first: int) -> NDArray[np.intp]:
+        """For each level, a number of spins past which a feature adds a negligible value.
+
+        At a level, a spin that awards nothing has a value of at most level ÷ _LEVELS in size.
+        """
+        totals = self._totals
+        shrink = np.arange(_LEVELS + 1) / _LEVELS
+        longest = np.full(_LEVELS + 1, totals[-1])
+        going = np.zeros((len(totals), _LEVELS + 1))
+        going[totals.index(first)] = 1
+        for played in range(1, totals[-1]):
+            earlier, going = going, np.zeros_like(going)
+            for k, (chance, _) in self._spin.items():
+                np.add.at(going, self._moves[k], earlier * (chance if k else chance * shrink))
+            going[: bisect_right(totals, played)] = 0
+            gone = going.sum(axis=0) <= LEFT_OUT / 2
+            longest[gone] = np.minimum(longest[gone], played)
+            if gone.all():
+                break
+        return longest

@@ -8,7 +8,7 @@ theorem those carry over to the chances.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from math import log2, sqrt
 from typing import NamedTuple
@@ -20,13 +20,14 @@ from pyprobe.exact import Exact
 from pyprobe.slots.model import Award
 from pyprobe.slots.rounds.amounts import grid_steps
 from pyprobe.slots.rounds.branches import Branch, Branches
-from pyprobe.slots.rounds.composer import Composer
+from pyprobe.slots.rounds.composer import Cases, Composer
 from pyprobe.slots.rounds.flow import Flow, spins_awarded
-from pyprobe.slots.rounds.retriggers import Term, Values, capped_values, fixed_point
+from pyprobe.slots.rounds.retriggers import LEFT_OUT, CappedRecursion, Term, Values, fixed_point
 
 ROUNDING = 2.0**-53
 _PRODUCT = 3 * ROUNDING  # A complex product errs by at most √5 roundings.
 _FFT_LEVEL = 8 * ROUNDING  # Each of an FFT's log2(size) levels adds less than 7.
+_QUICK_RATE = Fraction(9, 10)
 _SLACK = 1.01  # Covers the products of two errors, and the rounding of the bounds themselves.
 
 
@@ -95,36 +96,60 @@ class SpectralWins(Composer[Spectrum]):
 
     def open_spin(self, mode: str, factor: Exact) -> Spectrum:
         if (mode, factor) not in self._open:
-            self._solve([name for name, count in self.flow.visits[mode].items() if count], factor)
+            visits = self.flow.visits
+            modes = [name for name, count in visits[mode].items() if count]
+            cases = {name: self.cases(self.branches(name, factor)) for name in modes}
+            for name, win in self._solve(cases, visits, factor).items():
+                self._open[name, factor] = win
         return self._open[mode, factor]
 
     def capped_feature(self, mode: str, spins: int, factor: Exact) -> Spectrum:
         if (mode, factor) not in self._capped:
-            flow, cases = self.flow, self.cases(self.branches(mode, factor))
-            chances = {spins_awarded(s): float(chance) for s, (chance, _) in cases.items()}
-            wins = {spins_awarded(starts): own for starts, (_, own) in cases.items()}
-            firsts = [first for first in flow.first_awards(mode) if 0 < first < flow.cap(mode)]
-            values, dropped = capped_values(
-                {k: (chances[k], wins[k].values) for k in wins}, firsts, flow.cap(mode)
-            )
-            # Each spin that is played adds the error of one step of the recursion.
-            step = sum(chances[k] * wins[k].error for k in wins) + (len(wins) + 5) * ROUNDING
-            growth = _SLACK * self._reach(step) ** flow.cap(mode)
-            self._capped[mode, factor] = {
-                first: Spectrum(
-                    values[first], growth * (step * float(flow.length(mode, first).mean) + dropped)
-                )
-                for first in firsts
-            }
+            self._capped[mode, factor] = self._capped_features(mode, factor)
         return self._capped[mode, factor][spins]
 
-    def _solve(self, modes: list[str], factor: Exact) -> None:
+    def _capped_features(self, mode: str, factor: Exact) -> dict[int, Spectrum]:
+        flow, cases = self.flow, self.cases(self.branches(mode, factor))
+        cap = flow.cap(mode)
+        firsts = [first for first in flow.first_awards(mode) if 0 < first < cap]
+        spin = {spins_awarded(starts): (float(p), own) for starts, (p, own) in cases.items()}
+        recursion = CappedRecursion(
+            {k: (p, own.values) for k, (p, own) in spin.items()}, firsts, cap
+        )
+        found = {first: Spectrum(np.zeros_like(self.nothing.values), 0.0) for first in firsts}
+        rate = sum(k * chance for k, chance in flow.retriggers(mode).items())
+        near = recursion.feels_cap()
+        if rate <= _QUICK_RATE and 2 * np.count_nonzero(near) < len(near):
+            # Where the cap makes no difference, the equation without it is far quicker.
+            one = self._solve({mode: cases}, {mode: {mode: 1 / (1 - Fraction(rate))}}, factor)[mode]
+            for first in firsts:
+                values, error = self.repeat(one, first)
+                found[first] = Spectrum(values.copy(), error + 2 * LEFT_OUT)
+        else:
+            near[:] = True
+        recursion.fill({first: win.values for first, win in found.items()}, near)
+        # Each spin that is played adds the error of one step of the recursion.
+        step = sum(p * own.error for p, own in spin.values()) + (len(spin) + 5) * ROUNDING
+        growth = _SLACK * self._reach(step) ** cap
+        return {
+            first: Spectrum(
+                values, error + growth * (step * float(flow.length(mode, first).mean) + LEFT_OUT)
+            )
+            for first, (values, error) in found.items()
+        }
+
+    def _solve(
+        self,
+        cases: Mapping[str, Cases[Spectrum]],
+        visits: Mapping[str, Mapping[str, Fraction]],
+        factor: Exact,
+    ) -> dict[str, Spectrum]:
         """Find the modes' fixed point by any means, and bound its error by what it leaves over.
 
         On the unit disc a mode's equation moves by at most its mean awards times the change of
         its arguments, so the residuals need only be added up over the spins that follow.
         """
-        cases = {mode: self.cases(self.branches(mode, factor)) for mode in modes}
+        modes = list(cases)
         equations: dict[str, list[Term]] = {mode: [] for mode in modes}
         for mode in modes:
             for starts, (chance, own) in cases[mode].items():
@@ -146,10 +171,11 @@ class SpectralWins(Composer[Spectrum]):
             # Each stored value stands for itself and for its mirror image.
             gap = _norm((image.values - solution[mode]).view(float)) * sqrt(2 / self._grid.size)
             residuals[mode] = gap + image.error
-        for mode in modes:
-            visits = self.flow.visits[mode]
-            error = sum(float(visits[other]) * residuals[other] for other in modes)
-            self._open[mode, factor] = Spectrum(solution[mode], _SLACK * error)
+        errors = {
+            mode: sum(float(visits[mode][other]) * residuals[other] for other in modes)
+            for mode in modes
+        }
+        return {mode: Spectrum(solution[mode], _SLACK * errors[mode]) for mode in modes}
 
     def _reach(self, error: float) -> float:
         """The largest size of any computed value with this root mean square error."""
