@@ -1,5 +1,7 @@
 """Memory, beside a memoised recursion over states in Python fractions."""
 
+import subprocess
+import sys
 from collections import defaultdict
 from fractions import Fraction
 from functools import cache
@@ -33,14 +35,20 @@ def recursion_in_fractions(pairs):
                     result[later + moves] += chance * share
         return result
 
-    # Working upwards keeps the recursion shallow.
-    for n in range(50, pairs, 50):
-        chances(n, 0)
     return chances(pairs, 0)
 
 
 def mean_moves(moves):
     return f"mean {float(moves.mean):.9f} moves"
+
+
+def peak_memory(pairs):
+    """That of a fresh process which does the same job, where Linux can tell."""
+    if sys.platform != "linux":
+        return ""
+    job = f"import pyprobe; pyprobe.memory.moves({pairs}); print(open('/proc/self/status').read())"
+    status = subprocess.check_output([sys.executable, "-c", job], text=True)
+    return f", {int(status.partition('VmHWM:')[2].split()[0]) // 1024} MB"
 
 
 @pytest.fixture(params=NAMES)
@@ -82,7 +90,7 @@ def test_growth(race, pairs, threads):
         f"Memory, {pairs:,} pairs",
         "cpp, 1 thread" if threads else "cpp, all cores",
         lambda: memory.moves(pairs, backend="cpp", threads=threads),
-        mean_moves,
+        lambda moves: mean_moves(moves) + (peak_memory(pairs) if threads is None else ""),
         guide=0.5 if pairs == 1_000 else None,
         rounds=3 if pairs <= 2_000 else 1,
     )

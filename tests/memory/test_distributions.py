@@ -41,6 +41,11 @@ def test_three_pairs(backend):
     assert result.backend == backend
 
 
+def test_a_notebook_shows_the_report():
+    assert "8/15" in memory.analyze(3)._repr_html_()
+    assert "Remaining mass" in memory.analyze_limited(3, 1)._repr_html_()
+
+
 def test_a_perfect_game_of_ten_pairs(backend):
     assert memory.analyze(10, backend=backend).perfect_game == Fraction(1, 654_729_075)
 

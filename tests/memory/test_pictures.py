@@ -99,6 +99,6 @@ def test_the_chart_shows_the_distribution_beside_a_simulation():
     assert [bar.get_height() for bar in axes.patches] == pytest.approx([1 / 15, 8 / 15, 6 / 15])
     simulated, observed = axes.lines
     assert list(simulated.get_xdata()) == list(run.moves.outcomes)
-    assert list(observed.get_ydata()) == [0.75, 0.25]
+    assert {x: y for x, y in observed.get_xydata() if y} == {4: 0.75, 5: 0.25}
     with pytest.raises(InputError, match="unit"):
         result.plot(unit="pairs")

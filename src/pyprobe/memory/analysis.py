@@ -5,13 +5,13 @@ from __future__ import annotations
 import warnings
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple, cast
 
-from pyprobe.backends.selector import Backend, BackendName, select, thread_count
+from pyprobe.backends.selector import Backend, select, thread_count
 from pyprobe.errors import InputError, PyprobeWarning
 from pyprobe.exact import shown, to_exact, to_whole
 from pyprobe.memory import forgetting, four_copies
+from pyprobe.memory.figures import ExactFigures, Figures, LimitedFigures
 from pyprobe.memory.kernels import kernels_of
 from pyprobe.memory.position import Setup, check_size, checked_setup, hidden_pairs
 from pyprobe.memory.summary import Moments, from_mismatches
@@ -24,7 +24,6 @@ if TYPE_CHECKING:
     from pyprobe.files import PathLike
     from pyprobe.memory.simulation import Simulation
     from pyprobe.stats.base import Number
-    from pyprobe.stats.bounded import BoundedDistribution
     from pyprobe.stats.sample import Observed
 
 MAX_PAIRS = 10_000
@@ -35,14 +34,7 @@ _SLOW_PYTHON_PAIRS = 400
 _LEAST_REMAINING = Fraction(1, 10**10)
 
 
-@dataclass(frozen=True)
-class _Result(Setup):
-    turns: Distribution | BoundedDistribution
-    backend: BackendName
-    """The backend that ran."""
-    backend_reason: str
-    """Why it was that one."""
-
+class _Shown:
     def plot(
         self,
         path: PathLike | None = None,
@@ -56,43 +48,24 @@ class _Result(Setup):
 
         if unit not in ("turns", "moves"):
             raise InputError(f'unit must be "turns" or "moves", not {shown(unit)}')
-        return length_chart(self, unit, getattr(self, unit), simulation, observed, path)
+        figures = cast(Figures, self)
+        return length_chart(figures, unit, getattr(self, unit), simulation, observed, path)
+
+    def _repr_html_(self) -> str:
+        from pyprobe.reports.html import notebook_html
+        from pyprobe.reports.memory.lengths import analysis_blocks
+
+        return notebook_html(analysis_blocks(cast(Figures, self)))
 
 
 @dataclass(frozen=True)
-class Analysis(_Result):
+class Analysis(ExactFigures, _Shown):
     """The exact distributions of `turns` and `moves` for a perfect memory."""
 
-    turns: Distribution
-    moves: Distribution
-
-    @property
-    def perfect_game(self) -> Fraction:
-        """The chance of no mismatch, which is a game of one turn."""
-        return self.turns.probability(1)
-
-    @cached_property
-    def moments(self) -> Moments:
-        """The means and variances alone."""
-        return from_mismatches(self, self.turns.mean - 1, self.turns.variance)
-
 
 @dataclass(frozen=True)
-class LimitedAnalysis(_Result):
+class LimitedAnalysis(LimitedFigures, _Shown):
     """The distributions of `turns` and `moves` for a limited memory, up to a remaining mass."""
-
-    turns: BoundedDistribution
-    moves: BoundedDistribution
-    moments: Moments
-    """The exact means and variances."""
-
-    @cached_property
-    def perfect_game(self) -> Fraction:
-        """The exact chance of no mismatch, which is a game of one turn."""
-        assert self.capacity is not None
-        return forgetting.perfect_game(
-            hidden_pairs(self.position), self.position.known, self.capacity
-        )
 
 
 def analyze(
@@ -236,6 +209,7 @@ def analyze_limited(
         turns=by_turns,
         moves=by_moves,
         moments=exact,
+        perfect_game=forgetting.perfect_game(*game),
         backend="python",
         backend_reason="the only one for a limited memory",
     )

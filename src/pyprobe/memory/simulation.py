@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from pyprobe.backends.selector import BackendName, select, thread_count
+from pyprobe.backends.selector import select, thread_count
 from pyprobe.exact import to_whole
+from pyprobe.memory.figures import Computed
 from pyprobe.memory.kernels import kernels_of
-from pyprobe.memory.position import Setup, checked_setup, hidden_pairs
+from pyprobe.memory.position import checked_setup, hidden_pairs
 from pyprobe.progress import Progress
 from pyprobe.stats.estimated import EstimatedDistribution
 from pyprobe.stats.generator import choose_seed
@@ -18,16 +19,12 @@ MAX_ROUNDS = 10**12
 
 
 @dataclass(frozen=True)
-class Simulation(Setup):
+class Simulation(Computed):
     """The `turns` and `moves` of simulated games. The same `seed` plays the same games again."""
 
     turns: EstimatedDistribution
     moves: EstimatedDistribution
     seed: int
-    backend: BackendName
-    """The backend that ran."""
-    backend_reason: str
-    """Why it was that one."""
 
     @property
     def rounds(self) -> int:

@@ -2,10 +2,9 @@
 
 import click
 
-from pyprobe.cli.common import backend_option, json_option, threads_option
+from pyprobe.cli.common import backend_option, threads_option
 from pyprobe.cli.memory import options
-from pyprobe.cli.memory.comparing import analysed, comparison, plot_option, unit_option
-from pyprobe.cli.observed_options import ObservedFile, observed_options
+from pyprobe.cli.memory.comparing import Comparison, analysed, comparison_options
 from pyprobe.memory.analysis import DEFAULT_REMAINING
 from pyprobe.memory.position import Position, checked_setup
 from pyprobe.reports.fit import fit_blocks, fit_json
@@ -22,12 +21,7 @@ from pyprobe.reports.terminal import show
     type=float,
     help=f"With --capacity: the chance left past the last outcome.  [default: {DEFAULT_REMAINING}]",
 )
-@observed_options
-@unit_option
-@options.confidence_option
-@plot_option
-@json_option
-@options.csv_option
+@comparison_options
 @backend_option
 @threads_option
 def command(
@@ -35,10 +29,7 @@ def command(
     copies: int,
     capacity: int | None,
     remaining: float | None,
-    observed: ObservedFile | None,
-    unit: str,
-    confidence: float,
-    plot: str | None,
+    compared: Comparison,
     as_json: bool,
     as_csv: bool,
     backend: str | None,
@@ -48,9 +39,6 @@ def command(
     setup = checked_setup(**vars(position), copies=copies, capacity=capacity)
     if remaining is not None and capacity is None:
         raise click.UsageError("--remaining needs --capacity")
-    if observed and as_csv:
-        raise click.UsageError("--csv has no place for the test of --observed; use --json")
-    compared = comparison(unit, confidence, plot, observed)
     result = analysed(
         setup, DEFAULT_REMAINING if remaining is None else remaining, backend, threads
     )
@@ -61,4 +49,4 @@ def command(
     elif as_csv:
         click.echo(analysis_csv(result), nl=False)
     else:
-        show(analysis_blocks(result) + (fit_blocks(fit, unit.capitalize()) if fit else []))
+        show(analysis_blocks(result) + (fit_blocks(fit, compared.unit.capitalize()) if fit else []))

@@ -1,33 +1,26 @@
 """What `analyze` and `simulate` share: the model, the observed games and the chart."""
 
-from typing import NamedTuple
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, NamedTuple
 
 import click
 
-from pyprobe.cli.common import progress_bar
-from pyprobe.cli.observed_options import ObservedFile
+from pyprobe.cli.common import confidence_option, csv_option, json_option, plot_option, progress_bar
+from pyprobe.cli.observed_options import ObservedFile, observed_options
 from pyprobe.errors import InputError
 from pyprobe.memory.analysis import (
     DEFAULT_REMAINING,
-    Analysis,
-    LimitedAnalysis,
     analyze,
     analyze_limited,
 )
+from pyprobe.memory.figures import Figures
 from pyprobe.memory.position import Setup
 from pyprobe.memory.simulation import Simulation
+from pyprobe.reports.memory.lengths import UNITS
 from pyprobe.stats.distribution import Distribution
 from pyprobe.stats.fit import Fit, goodness_of_fit
 from pyprobe.stats.uncertain import to_confidence
-
-unit_option = click.option(
-    "--unit",
-    type=click.Choice(["turns", "moves"]),
-    default="turns",
-    show_default=True,
-    help="What is observed, tested and drawn.",
-)
-plot_option = click.option("--plot", metavar="FILE", help="Draw the chart: .png, .svg or .pdf.")
 
 
 def analysed(
@@ -35,7 +28,7 @@ def analysed(
     remaining: float = DEFAULT_REMAINING,
     backend: str | None = None,
     threads: int | None = None,
-) -> Analysis | LimitedAnalysis:
+) -> Figures:
     position = vars(setup.position)
     with progress_bar("Counting") as progress:
         if setup.capacity is None:
@@ -54,7 +47,7 @@ class Comparison(NamedTuple):
     inputs: list[str]
     observed: Distribution | None
 
-    def observed_fit(self, result: Analysis | LimitedAnalysis | None) -> Fit | None:
+    def observed_fit(self, result: Figures | None) -> Fit | None:
         if self.observed is None or result is None:
             return None
         model = getattr(result, self.unit)
@@ -65,9 +58,7 @@ class Comparison(NamedTuple):
             hints = filter(None, [f"the numbers were read as {self.unit} (see --unit)", advice])
             raise InputError(f"{self.inputs[0]}: {error}; {', and '.join(hints)}") from None
 
-    def draw(
-        self, setup: Setup, result: Analysis | LimitedAnalysis | None, run: Simulation | None = None
-    ) -> None:
+    def draw(self, setup: Setup, result: Figures | None, run: Simulation | None = None) -> None:
         if self.plot is None:
             return
         from pyprobe.reports.memory.chart import length_chart
@@ -77,13 +68,33 @@ class Comparison(NamedTuple):
         save(length_chart(setup, self.unit, model, run, self.observed), self.plot, self.inputs)
 
 
-def comparison(
-    unit: str, confidence: float, plot: str | None, observed: ObservedFile | None
-) -> Comparison:
-    """Checks and reads all that it can before the long work starts."""
-    if plot is not None:
-        from pyprobe.reports.pictures import picture_format
+def comparison_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Add the options of the output. Those of tests and charts reach the command as `compared`."""
 
-        picture_format(plot)
-    inputs, counts = ([observed.path], observed.read()) if observed else ([], None)
-    return Comparison(unit, to_confidence(confidence), plot, inputs, counts)
+    @observed_options
+    @click.option(
+        "--unit",
+        type=click.Choice(UNITS),
+        default="turns",
+        show_default=True,
+        help="What is observed, tested and drawn.",
+    )
+    @confidence_option
+    @plot_option
+    @json_option
+    @csv_option
+    @wraps(command)
+    def gathered(
+        observed: ObservedFile | None, unit: str, confidence: float, plot: str | None, **rest: Any
+    ) -> None:
+        # Check and read all that can be before the long work starts.
+        if observed and rest["as_csv"]:
+            raise click.UsageError("--csv has no place for the test of --observed; use --json")
+        if plot is not None:
+            from pyprobe.reports.pictures import picture_format
+
+            picture_format(plot)
+        inputs, counts = ([observed.path], observed.read()) if observed else ([], None)
+        command(compared=Comparison(unit, to_confidence(confidence), plot, inputs, counts), **rest)
+
+    return gathered

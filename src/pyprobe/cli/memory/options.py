@@ -23,10 +23,6 @@ copies_option = click.option(
 capacity_option = click.option(
     "--capacity", type=int, help="Cards that the player remembers; 0 is none.  [default: all]"
 )
-csv_option = click.option("--csv", "as_csv", is_flag=True, help="Print CSV.")
-confidence_option = click.option(
-    "--confidence", type=float, default=0.95, show_default=True, help="Of intervals and tests."
-)
 
 
 class _Command(click.Command):

@@ -4,16 +4,15 @@ import click
 
 from pyprobe.cli.common import (
     backend_option,
-    json_option,
     progress_bar,
     seed_option,
     threads_option,
 )
 from pyprobe.cli.memory import options
-from pyprobe.cli.memory.comparing import analysed, comparison, plot_option, unit_option
-from pyprobe.cli.observed_options import ObservedFile, observed_options
+from pyprobe.cli.memory.comparing import Comparison, analysed, comparison_options
 from pyprobe.errors import LimitError
-from pyprobe.memory.analysis import Analysis, LimitedAnalysis, moments
+from pyprobe.memory.analysis import moments
+from pyprobe.memory.figures import Figures
 from pyprobe.memory.position import Position, Setup, check_size
 from pyprobe.memory.simulation import DEFAULT_ROUNDS, simulate
 from pyprobe.memory.summary import Moments
@@ -31,6 +30,7 @@ from pyprobe.stats.fit import goodness_of_fit
 
 # Past this, the exact distribution would take far longer than the simulation that was asked for.
 _MAX_TESTED_PAIRS = 4_000
+_TEST = "a simulation's test of fit"
 
 
 @options.memory_command("simulate")
@@ -38,12 +38,7 @@ _MAX_TESTED_PAIRS = 4_000
 @options.capacity_option
 @click.option("--rounds", default=DEFAULT_ROUNDS, show_default=True, help="Games to play.")
 @seed_option
-@observed_options
-@unit_option
-@options.confidence_option
-@plot_option
-@json_option
-@options.csv_option
+@comparison_options
 @backend_option
 @threads_option
 def command(
@@ -52,19 +47,16 @@ def command(
     capacity: int | None,
     rounds: int,
     seed: int | None,
-    observed: ObservedFile | None,
-    unit: str,
-    confidence: float,
-    plot: str | None,
+    compared: Comparison,
     as_json: bool,
     as_csv: bool,
     backend: str | None,
     threads: int | None,
 ) -> None:
     """Play with shuffled cards, and compare with the exact result."""
-    if observed and as_csv:
-        raise click.UsageError("--csv has no place for the test of --observed; use --json")
-    compared = comparison(unit, confidence, plot, observed)
+    unit, confidence = compared.unit, compared.confidence
+    if compared.observed is not None:
+        check_size(position, _MAX_TESTED_PAIRS, _TEST)
     with progress_bar("Playing") as progress:
         run = simulate(
             **vars(position),
@@ -77,12 +69,12 @@ def command(
             threads=threads,
             progress=progress,
         )
-    result: Analysis | LimitedAnalysis | None = None
+    result: Figures | None = None
     try:
-        check_size(position, _MAX_TESTED_PAIRS, "a simulation's test of fit")
+        check_size(position, _MAX_TESTED_PAIRS, _TEST)
         result, why_untested = analysed(run, threads=threads), ""
     except LimitError as error:
-        if observed:
+        if compared.observed is not None:
             raise
         why_untested = str(error)
     exact = result.moments if result else _moments_alone(run)

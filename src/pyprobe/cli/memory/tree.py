@@ -2,7 +2,7 @@
 
 import click
 
-from pyprobe.cli.common import json_option
+from pyprobe.cli.common import csv_option, json_option
 from pyprobe.cli.memory import listing, options
 from pyprobe.exact import to_whole
 from pyprobe.memory.position import Position
@@ -24,7 +24,7 @@ _MAX_PATHS_TIMES_PAIRS = 1_000_000
 @listing.plot_option
 @listing.blank_option
 @json_option
-@options.csv_option
+@csv_option
 def command(
     position: Position,
     limit: int | None,

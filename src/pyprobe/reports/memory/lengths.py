@@ -4,7 +4,7 @@ from fractions import Fraction
 from math import ceil, log10
 
 from pyprobe.exact import Exact
-from pyprobe.memory.analysis import Analysis, LimitedAnalysis
+from pyprobe.memory.figures import Computed, ExactFigures, Figures, LimitedFigures
 from pyprobe.memory.position import Position, Setup
 from pyprobe.memory.simulation import Simulation
 from pyprobe.memory.summary import Moments, Summary
@@ -14,6 +14,7 @@ from pyprobe.reports.json_output import Json, distribution, figure
 from pyprobe.reports.memory.wording import chance, chance_over, counted, setup_title
 from pyprobe.reports.numbers import decimal, fraction, percent, whole
 from pyprobe.stats.distribution import Distribution
+from pyprobe.stats.estimated import EstimatedDistribution
 from pyprobe.stats.fit import Model
 from pyprobe.stats.uncertain import Bounded
 
@@ -26,7 +27,7 @@ _HIDDEN_TAIL = Fraction(1, 2000)
 _BAR_WIDTH = 40
 
 
-def analysis_blocks(result: Analysis | LimitedAnalysis) -> list[Block]:
+def analysis_blocks(result: Figures) -> list[Block]:
     blocks: list[Block] = [Heading(setup_title(result))]
     for unit in UNITS:
         model: Model = getattr(result, unit)
@@ -41,7 +42,7 @@ def analysis_blocks(result: Analysis | LimitedAnalysis) -> list[Block]:
         ]
         blocks += [Facts(unit.capitalize(), rows), _histogram(model, unit)]
     closing = [("Chance of a perfect game", chance(result.perfect_game))]
-    if isinstance(result, LimitedAnalysis) and result.turns.maximum is None:
+    if isinstance(result, LimitedFigures) and result.turns.maximum is None:
         last = counted(int(result.turns.outcomes[-1]), "turn")
         closing.append((f"Remaining mass, past {last}", f"{result.turns.remaining:.3g}"))
     return [*blocks, Facts("", [*closing, _backend_row(result)])]
@@ -76,7 +77,7 @@ def position_json(position: Position) -> Json:
     return {"label": position.label, **vars(position)}
 
 
-def analysis_json(result: Analysis | LimitedAnalysis) -> Json:
+def analysis_json(result: Figures) -> Json:
     return {
         **_setup_json(result),
         **{u: _model_json(getattr(result, u), getattr(result.moments, u)) for u in UNITS},
@@ -103,6 +104,7 @@ def simulation_json(run: Simulation, exact: Moments | None) -> Json:
         **_setup_json(run),
         "rounds": run.rounds,
         "seed": str(run.seed),
+        "confidence": run.turns.confidence,
         **samples,
         "moments": exact and {unit: _summary_json(getattr(exact, unit)) for unit in UNITS},
         "backend": run.backend,
@@ -110,9 +112,9 @@ def simulation_json(run: Simulation, exact: Moments | None) -> Json:
     }
 
 
-def analysis_csv(result: Analysis | LimitedAnalysis) -> str:
+def analysis_csv(result: Figures) -> str:
     lengths = zip(result.turns.outcomes, result.moves.outcomes, strict=True)
-    if isinstance(result, Analysis):
+    if isinstance(result, ExactFigures):
         total = result.turns.total
         exact = zip(lengths, result.turns.weights, strict=True)
         columns = [*UNITS, "probability", "weight", "total"]
@@ -127,7 +129,7 @@ def simulation_csv(run: Simulation) -> str:
     return csv_text([*UNITS, "count"], rows)
 
 
-def _backend_row(result: Analysis | LimitedAnalysis | Simulation) -> tuple[str, str]:
+def _backend_row(result: Computed) -> tuple[str, str]:
     return "Backend", f"{result.backend} ({result.backend_reason})"
 
 
@@ -184,7 +186,7 @@ def _setup_json(setup: Setup) -> Json:
     return {"position": position, "copies": setup.copies, "capacity": setup.capacity}
 
 
-def _summary_json(summary: object) -> Json:
+def _summary_json(summary: Summary | EstimatedDistribution) -> Json:
     names = ("mean", "variance", "standard_deviation")
     return {name: figure(getattr(summary, name)) for name in names}
 
