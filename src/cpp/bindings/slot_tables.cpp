@@ -8,19 +8,6 @@ namespace {
 
 using namespace slots;
 
-template <typename Convert>
-auto each(py::handle items, const Convert& convert) {
-    std::vector<decltype(convert(items))> converted;
-    converted.reserve(py::len(items));
-    for (const py::handle item : items) converted.push_back(convert(item));
-    return converted;
-}
-
-template <typename T>
-T field(py::handle record, const char* name) {
-    return record.attr(name).cast<T>();
-}
-
 Prize to_prize(py::handle code) {
     const auto [credits, awards] = code.cast<std::pair<Word, Word>>();
     return {credits, awards};

@@ -7,6 +7,19 @@
 
 namespace pyprobe::bindings {
 
+template <typename Convert>
+auto each(py::handle items, const Convert& convert) {
+    std::vector<decltype(convert(items))> converted;
+    converted.reserve(py::len(items));
+    for (const py::handle item : items) converted.push_back(convert(item));
+    return converted;
+}
+
+template <typename T>
+T field(py::handle record, const char* name) {
+    return record.attr(name).cast<T>();
+}
+
 slots::SpinTables to_tables(py::handle tables);
 slots::Box to_box(py::handle box);
 py::tuple from_counts(const slots::Counts& counts);

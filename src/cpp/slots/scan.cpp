@@ -147,11 +147,8 @@ class Scanner {
 
     bool count_batch(Word& won) {
         PerSpin<std::uint16_t> winners;
-        std::size_t found = 0;
-        for (std::size_t spin = 0; spin < batch_.size; ++spin) {
-            winners[found] = static_cast<std::uint16_t>(spin);
-            found += prizes_[spin].wins();
-        }
+        const std::size_t found =
+            pick_spins(0, batch_.size, winners, [&](auto spin) { return prizes_[spin].wins(); });
         for (std::size_t index = 0; index < found; ++index) {
             const std::size_t spin = winners[index];
             if (is_fault(prizes_[spin])) {

@@ -1,3 +1,4 @@
+from pyprobe.backends.round_tables import RawRounds, RoundTables
 from pyprobe.backends.tables import BoxTable, RawCounts, SpinTables
 from pyprobe.progress import Progress
 
@@ -28,3 +29,12 @@ def memory_games(
     progress: Progress | None,
     /,
 ) -> dict[int, int]: ...
+def simulate(
+    tables: RoundTables,
+    seed: int,
+    marks: list[int],
+    threads: int,
+    avx2: bool,
+    progress: Progress | None,
+    /,
+) -> RawRounds: ...

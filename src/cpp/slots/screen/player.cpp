@@ -42,12 +42,7 @@ void Player::play(const Batch& batch, PerSpin<Prize>& prizes) {
 
 template <typename Flag>
 std::size_t Player::pick(const PerSpin<Flag>& flags, std::size_t size) {
-    std::size_t picked = 0;
-    for (std::size_t spin = 0; spin < size; ++spin) {
-        picks_[picked] = static_cast<std::uint16_t>(spin);
-        picked += flags[spin] != 0;
-    }
-    return picked;
+    return pick_spins(0, size, picks_, [&](std::size_t spin) { return flags[spin] != 0; });
 }
 
 std::size_t Player::pick_possible_winners(const Batch& batch) {

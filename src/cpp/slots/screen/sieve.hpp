@@ -16,6 +16,18 @@ struct Batch {
 template <typename T>
 using PerSpin = std::array<T, Batch::kCapacity>;
 
+// Lists the spins from `first` up to `end` that pass, without a branch, and returns their number.
+template <typename Test>
+std::size_t pick_spins(std::size_t first, std::size_t end, PerSpin<std::uint16_t>& picks,
+                       const Test& passes) {
+    std::size_t picked = 0;
+    for (std::size_t spin = first; spin < end; ++spin) {
+        picks[picked] = static_cast<std::uint16_t>(spin);
+        picked += passes(spin);
+    }
+    return picked;
+}
+
 // Threads can share one. The tables must outlive it.
 class Sieve {
   public:
