@@ -7,12 +7,14 @@ from pyprobe.slots.explanation import Explanation, explain
 from pyprobe.slots.game import Game, load
 from pyprobe.slots.mean_return import rtp
 from pyprobe.slots.runs.estimate import TimeEstimate, estimate_time
+from pyprobe.slots.simulation.simulating import Simulation, simulate
 
 __all__ = [
     "Analysis",
     "Comparison",
     "Explanation",
     "Game",
+    "Simulation",
     "TimeEstimate",
     "analyze",
     "compare",
@@ -21,4 +23,5 @@ __all__ = [
     "explain",
     "load",
     "rtp",
+    "simulate",
 ]

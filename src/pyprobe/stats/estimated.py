@@ -88,27 +88,15 @@ class EstimatedDistribution(BaseDistribution):
         counts, rounds = self._counts, self.rounds
         if rounds == 1:
             return Estimate(0, inf, self._confidence, low=0)
-        variance = counts.variance * rounds / (rounds - 1)
         top, bottom = counts.mean.as_integer_ratio()
         pairs = zip(counts.outcomes, counts.weights, strict=True)
         fourth = Fraction(sum(w * (x * bottom - top) ** 4 for x, w in pairs), rounds * bottom**4)
-        spread = fourth - counts.variance**2 * Fraction(rounds - 3, rounds - 1)
-        error = square_root(spread / rounds)
-        low = max(0.0, variance - normal_multiplier(self._confidence) * error)
-        return Estimate(float(variance), error, self._confidence, low=low)
+        return estimate_variance(counts.variance, fourth, rounds, self._confidence)
 
     @property
     def standard_deviation(self) -> Estimate:
         """The square root of the variance."""
-        variance = self.variance
-        value, error = sqrt(variance.value), variance.standard_error
-        return Estimate(
-            value,
-            error / (2 * value) if value else error,
-            self._confidence,
-            low=sqrt(variance.low),
-            high=sqrt(variance.high),
-        )
+        return estimate_root(self.variance)
 
     def probabilities(self) -> dict[Exact, Estimate]:
         """Each outcome seen, with its chance."""
@@ -217,3 +205,25 @@ def estimate_mean(mean: Exact, variance: Exact, rounds: int, confidence: float) 
     value, error = float(mean), square_root(Fraction(variance, rounds - 1))
     margin = -float(stdtrit(float(rounds - 1), (1 - to_confidence(confidence)) / 2)) * error
     return Estimate(value, error, confidence, low=value - margin, high=value + margin)
+
+
+def estimate_variance(
+    second: Fraction, fourth: Fraction, rounds: int, confidence: float
+) -> Estimate:
+    """The unbiased variance, from the central moments of a sample of at least two rounds."""
+    variance = second * rounds / (rounds - 1)
+    error = square_root((fourth - second**2 * Fraction(rounds - 3, rounds - 1)) / rounds)
+    low = max(0.0, variance - normal_multiplier(confidence) * error)
+    return Estimate(float(variance), error, confidence, low=low)
+
+
+def estimate_root(variance: Estimate) -> Estimate:
+    """The standard deviation that goes with an estimated variance."""
+    value, error = sqrt(variance.value), variance.standard_error
+    return Estimate(
+        value,
+        error / (2 * value) if value else error,
+        variance.confidence,
+        low=sqrt(variance.low),
+        high=sqrt(variance.high),
+    )

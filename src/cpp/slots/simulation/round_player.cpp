@@ -87,7 +87,7 @@ void RoundPlayer::play_round(std::size_t paid_spin) {
     for (std::size_t index = 0; index < parts_.size(); ++index) {
         if (parts_[index].plays == 0) continue;
         const Part part = std::exchange(parts_[index], {});
-        win = capped_sum(win, part.win);
+        if (index < feeds_.size()) win = capped_sum(win, part.win);
         counts_.part_wins[index].add(part.win);
         counts_.part_plays[index].add(part.plays);
     }
@@ -117,6 +117,10 @@ void RoundPlayer::play_feature(Feature feature) {
 
 // Returns the spins awarded to the mode itself, which lengthen the feature under way.
 Word RoundPlayer::give_awards(std::size_t mode, const Variant& variant, Word code, Word factor) {
+    const auto pay_prize = [&](const AwardDigit& award, Word win, Word times) {
+        pay(award.part, win, times);
+        pay(mode, win, 0);
+    };
     Word own_spins = 0;
     for (const AwardDigit& award : variant.awards) {
         const Word number = code / award.place % award.radix;
@@ -127,7 +131,7 @@ Word RoundPlayer::give_awards(std::size_t mode, const Variant& variant, Word cod
         } else if (award.kind == AwardKind::kSpins) {
             start({award.part, number, factor});
         } else if (award.kind == AwardKind::kJackpot) {
-            pay(award.part, capped_product(award.scale, number), number);
+            pay_prize(award, capped_product(award.scale, number), number);
         } else if (award.kind == AwardKind::kDraw) {
             for (Word time = 0; time < number; ++time) {
                 const DrawOption& drawn =
@@ -137,7 +141,7 @@ Word RoundPlayer::give_awards(std::size_t mode, const Variant& variant, Word cod
         } else {
             const Word scale = capped_product(award.scale, factor);
             for (Word time = 0; time < number; ++time) {
-                pay(award.part, capped_product(play_bonus(award.index), scale), 1);
+                pay_prize(award, capped_product(play_bonus(award.index), scale), 1);
             }
         }
     }

@@ -28,7 +28,8 @@ class RoundPlayer {
         Word factor;
     };
 
-    // What one mode, bonus or jackpot has had of this round.
+    // What one mode, bonus or jackpot has had of this round. A mode's win includes the bonuses
+    // and jackpots of its spins.
     struct Part {
         Word win = 0;
         Word plays = 0;

@@ -3,8 +3,8 @@
 It shares no rule code with the kernels, which are tested against it.
 """
 
-from pyprobe.slots.reference.counting import count
+from pyprobe.slots.reference.counting import count, prize_of
 from pyprobe.slots.reference.playing import Step, play
 from pyprobe.slots.reference.wins import Win
 
-__all__ = ["Step", "Win", "count", "play"]
+__all__ = ["Step", "Win", "count", "play", "prize_of"]

@@ -9,7 +9,7 @@ from time import monotonic
 from pyprobe.exact import Exact, simplest
 from pyprobe.progress import Progress
 from pyprobe.slots.counts import Box, Source, SpinCounts, StepCounts, keeps_steps
-from pyprobe.slots.model import Award, Awards, Spin
+from pyprobe.slots.model import Award, Awards, Prize, Spin
 from pyprobe.slots.reference.playing import Step, play
 from pyprobe.stats.distribution import Distribution
 
@@ -35,7 +35,8 @@ def count(spin: Spin, box: Box, progress: Progress | None = None) -> SpinCounts:
         stops, heights, weights = zip(*choice, strict=True)
         weight = prod(weights)
         steps = play(spin, stops, heights)
-        joint[_awards(steps)][_credits(steps)] += weight
+        prize = prize_of(steps)
+        joint[prize.awards][prize.credits] += weight
         for number, step in enumerate(steps):
             if step.paid and keeps_steps(spin):
                 hits[number] += weight
@@ -53,14 +54,13 @@ def count(spin: Spin, box: Box, progress: Progress | None = None) -> SpinCounts:
     )
 
 
-def _credits(steps: Iterable[Step]) -> Exact:
-    return sum(win.credits * factor for step in steps for win, factor in step.paid)
-
-
-def _awards(steps: Iterable[Step]) -> Awards:
+def prize_of(steps: Iterable[Step]) -> Prize:
+    """What a spin's screens win together."""
+    credits: Exact = 0
     numbers: dict[Award, int] = {}
     for step in steps:
-        for win, _ in step.paid:
+        for win, factor in step.paid:
+            credits += win.credits * factor
             for award, number in win.prize.awards:
                 numbers[award] = numbers.get(award, 0) + number
-    return tuple(sorted(numbers.items()))
+    return Prize(credits, tuple(sorted(numbers.items())))

@@ -1,0 +1,1 @@
+"""Simulating whole rounds. docs/simulation.md gives the order of the random draws."""
