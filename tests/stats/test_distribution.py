@@ -79,6 +79,13 @@ def test_large_sums_equal_enumeration(spacing):
     assert counts(total) == paired(first, second, operator.add)
 
 
+@pytest.mark.parametrize("bits", range(29, 35))
+def test_sums_on_both_sides_of_a_machine_word(bits):
+    weights = {0: 1, 1: 2**bits, 3: 5, 4: 1}
+    values = Distribution(weights)
+    assert counts(values + values) == paired(weights, weights, operator.add)
+
+
 def test_the_sum_of_two_large_binomials():
     half = Distribution({k: comb(500, k) for k in range(501)})
     assert (half + half).weights == tuple(comb(1000, k) for k in range(1001))

@@ -6,15 +6,12 @@ import operator
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from math import lcm
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
+from pyprobe.dice.plan import Plan
 from pyprobe.dice.pool import Pool
 from pyprobe.exact import Exact, exact_text
-from pyprobe.stats.convolution import Terms, convolve
 from pyprobe.stats.distribution import Distribution, common_denominator, from_sorted
-from pyprobe.stats.size import Size
-
-_T = TypeVar("_T")
 
 _RELATIONS: dict[str, Callable[[Any, Any], bool]] = {
     ">=": operator.ge,
@@ -48,12 +45,11 @@ class Total(NamedTuple):
         if not self.pools:
             return Distribution({self.constant: 1})
         denominator, factors = self.whole_factors()
-        plans = [pool._plan(common_denominator(pool._source)) for _, pool in self.pools]
-        scaled = list(zip(plans, factors, strict=True))
-        _in_halves([plan.size.times(factor) for plan, factor in scaled], Size.plus).checked()
-        terms = _in_halves([_times(plan.run(), factor) for plan, factor in scaled], convolve)
-        sums = from_sorted(*terms, denominator)
-        return sums + self.constant if self.constant else sums
+        pairs = zip(self.pools, factors, strict=True)
+        sums = _added([pool._plan().times(factor) for (_, pool), factor in pairs]).run()
+        shift = int(self.constant * denominator)
+        outcomes = map(shift.__add__, sums.outcomes) if shift else sums.outcomes
+        return from_sorted(outcomes, sums.weights, denominator)
 
 
 @dataclass(frozen=True)
@@ -78,18 +74,9 @@ class Game(NamedTuple):
     win: Condition | None = None
 
 
-def _times(terms: Terms, factor: int) -> Terms:
-    if factor == 1:
-        return terms
-    if factor == 0:
-        return Terms([0], [sum(terms.weights)])
-    step = 1 if factor > 0 else -1
-    return Terms([x * factor for x in terms.outcomes[::step]], terms.weights[::step])
-
-
-def _in_halves(items: Sequence[_T], add: Callable[[_T, _T], _T]) -> _T:
-    """Add up by halves, so that the large products are few."""
-    if len(items) == 1:
-        return items[0]
-    middle = len(items) // 2
-    return add(_in_halves(items[:middle], add), _in_halves(items[middle:], add))
+def _added(plans: Sequence[Plan]) -> Plan:
+    """By halves, so that the large products are few."""
+    if len(plans) == 1:
+        return plans[0]
+    middle = len(plans) // 2
+    return _added(plans[:middle]).plus(_added(plans[middle:]))

@@ -11,12 +11,13 @@ keep    = ("kh" | "kl" | "k" | "dh" | "dl") [count]
 """
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from fractions import Fraction
+from itertools import chain, repeat
+from typing import TypeVar
 
 from pyprobe.dice.expression import Condition, Game, Total
-from pyprobe.dice.pool import MAX_FACES, Deck, Die, Pool
+from pyprobe.dice.pool import MAX_FACES, Deck, Die, Pool, fair
 from pyprobe.errors import InputError, LimitError
 from pyprobe.exact import Exact, shown, simplest
 from pyprobe.stats.distribution import Distribution
@@ -25,9 +26,11 @@ MAX_CHARACTERS = 10_000
 MAX_DEPTH = 50
 MAX_DIGITS = 30
 
+_T = TypeVar("_T")
+
 _TOO_LONG = 10**MAX_DIGITS
-_TYPESET = str.maketrans("−–×·", "--**")
-_TOKEN = re.compile(r"[0-9]+(\.[0-9]+)?|\.\.|[<>!=]=|[kd][hl]|\S", re.IGNORECASE | re.ASCII)
+_PLAIN = str.maketrans("CDFHKL−–×·", "cdfhkl--**")
+_TOKEN = re.compile(r"[0-9]+(\.[0-9]+)?|\.\.|[<>!=]=|[kd][hl]|\S")
 _RELATIONS = {"≥": ">=", "≤": "<=", "≠": "!=", "==": "="}
 _RELATIONS |= {relation: relation for relation in (">=", "<=", "!=", "=", ">", "<")}
 _KEEPS = ("kh", "kl", "k", "dh", "dl")
@@ -65,10 +68,9 @@ class _Parser:
                 f"the notation has {len(text):,} characters, past the limit of {MAX_CHARACTERS:,}"
             )
         self._text = text
-        found = _TOKEN.finditer(text.translate(_TYPESET))
-        tokens = [(m[0].lower() if m[0].isascii() else m[0], m.start()) for m in found]
-        # The next token is the last.
-        self._tokens = [(_END, len(text)), *(t for t in reversed(tokens) if not t[0].isspace())]
+        tokens = [(found[0], found.start()) for found in _TOKEN.finditer(text.translate(_PLAIN))]
+        self._tokens = chain(tokens, repeat((_END, len(text))))
+        self._next, self._place = next(self._tokens)
         self._faces = 0
 
     def game(self) -> Game:
@@ -136,8 +138,7 @@ class _Parser:
     def _pool(self, count: Exact, start: int) -> Pool:
         is_deck = self._take() == "c"
         faces = self._source("cards" if is_deck else "faces")
-        with self._pointing_at(start):
-            pool = Pool(Deck(faces) if is_deck else faces, count)  # type: ignore[arg-type]
+        pool = self._blaming(start, Pool, Deck(faces) if is_deck else faces, count)
         while self._next in _KEEPS:
             place, keep = self._place, self._take()
             number = self._count("a number") if self._at_number else 1
@@ -145,23 +146,21 @@ class _Parser:
                 if number > pool.size:
                     raise self._error(f"cannot drop {number:,} of {pool.size:,}", place)
                 number = pool.size - number
-            with self._pointing_at(place):
-                pool = (pool.keep_lowest if keep in ("kl", "dh") else pool.keep_highest)(number)
+            keeping = pool.keep_lowest if keep in ("kl", "dh") else pool.keep_highest
+            pool = self._blaming(place, keeping, number)
         return pool
 
     def _source(self, noun: str) -> Distribution:
         place = self._place
         if self._next == "{":
-            weights = self._set(weighted=True)
-            with self._pointing_at(place):
-                return Distribution(weights)
+            return self._blaming(place, Distribution, self._set(weighted=True))
         if noun == "faces" and self._accept("f"):
             return Die([-1, 0, 1])
         count = 100 if self._accept("%") else self._count(f"the number of {noun}, or {{...}}")
         if count == 0:
             raise self._error(f"the number of {noun} must be at least 1", place)
         self._spend(count, place)
-        return Die(count)
+        return fair(count)
 
     def _set(self, weighted: bool) -> dict[Exact, int]:
         self._take()
@@ -207,19 +206,13 @@ class _Parser:
         return int(self._number(wanted))
 
     @property
-    def _next(self) -> str:
-        return self._tokens[-1][0]
-
-    @property
-    def _place(self) -> int:
-        return self._tokens[-1][1]
-
-    @property
     def _at_number(self) -> bool:
         return "0" <= self._next[:1] <= "9"
 
     def _take(self) -> str:
-        return self._tokens.pop()[0]
+        token = self._next
+        self._next, self._place = next(self._tokens)
+        return token
 
     def _accept(self, token: str) -> bool:
         if found := self._next == token:
@@ -230,10 +223,10 @@ class _Parser:
         if not self._accept(token):
             raise self._unexpected(wanted)
 
-    @contextmanager
-    def _pointing_at(self, place: int) -> Iterator[None]:
+    def _blaming(self, place: int, make: Callable[..., _T], *arguments: object) -> _T:
+        """Call `make`, and point at `place` if it refuses."""
         try:
-            yield
+            return make(*arguments)
         except InputError as error:
             raise self._error(str(error), place, type(error)) from None
 

@@ -1,5 +1,7 @@
 """Choosing the cheapest algorithm for a pool, and refusing one that is too large."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from dataclasses import dataclass
 from math import comb, inf, lgamma, log, log10
@@ -7,7 +9,7 @@ from typing import NamedTuple
 
 from pyprobe.dice import algorithms
 from pyprobe.dice.polynomials import Dense, Packed, Sparse
-from pyprobe.stats.convolution import Terms
+from pyprobe.stats.convolution import Terms, convolve
 from pyprobe.stats.size import MAX_OUTCOMES, Size, polynomial_steps, product_steps
 
 _Option = tuple[float, Callable[[], Terms]]
@@ -15,8 +17,19 @@ _Option = tuple[float, Callable[[], Terms]]
 
 
 class Plan(NamedTuple):
+    """A result that is known to be within the limits, and the call that computes it."""
+
     size: Size
     run: Callable[[], Terms]
+
+    def plus(self, other: Plan) -> Plan:
+        size = self.size.plus(other.size)
+        return Plan(size, lambda: convolve(self.run(), other.run(), size))
+
+    def times(self, factor: int) -> Plan:
+        if factor == 1:
+            return self
+        return Plan(self.size.times(factor).checked(), lambda: _moved(self.run(), factor, 0))
 
 
 @dataclass(frozen=True)
@@ -28,9 +41,9 @@ class _Job:
     ranks: range
     replace: bool
 
-    def mirrored(self) -> "_Job":
+    def mirrored(self) -> _Job:
         top = self.source.outcomes[-1]
-        source = Terms([top - x for x in self.source.outcomes[::-1]], self.source.weights[::-1])
+        source = _moved(self.source, -1, top)
         ranks = range(self.count - self.ranks.stop, self.count - self.ranks.start)
         return _Job(source, self.count, ranks, self.replace)
 
@@ -42,15 +55,16 @@ class _Job:
 
 def plan_sum(source: Terms, count: int, ranks: range, replace: bool) -> Plan:
     """The sum of the `ranks` (0 is the lowest) of `count` dice or cards."""
+    if count == len(ranks) == 1:
+        return Plan(source.size(), lambda: source)
     if not replace and len(ranks) == count and 2 * count > sum(source.weights):
         return _by_cards_left(source, count)
     one, kept = source.size(), len(ranks)
     digits = count * one.digits if replace else _hand_digits(sum(source.weights), count)
-    size = Size(1, kept * one.span, one.spacing if kept else 0, kept * one.reach, digits)
-    outcomes = int(min(size.length, _selections(source, kept, replace)))
-    size = size._replace(outcomes=outcomes).checked()
+    low, spacing, span = source.outcomes[0], one.spacing or 1, kept * one.span
+    outcomes = int(min(span // spacing + 1, _selections(source, kept, replace)))
+    size = Size(outcomes, span, spacing if span else 0, kept * one.reach, digits).checked()
 
-    low, spacing = source.outcomes[0], one.spacing or 1
     reduced = Terms([(x - low) // spacing for x in source.outcomes], source.weights)
     job = _Job(reduced, count, ranks, replace)
     # The algorithms for dice keep the highest, and the general one is quickest for the lowest.
@@ -64,16 +78,8 @@ def plan_sum(source: Terms, count: int, ranks: range, replace: bool) -> Plan:
     else:
         options = _ranked_options(job, size)
     steps, call = min(options, key=lambda option: option[0])
-
-    def run() -> Terms:
-        outcomes, weights = call()
-        if flip:
-            top = kept * source.outcomes[-1]
-            return Terms([top - x * spacing for x in outcomes[::-1]], weights[::-1])
-        bottom = kept * low
-        return Terms([bottom + x * spacing for x in outcomes], weights)
-
-    return Plan(size._replace(steps=steps).checked(), run)
+    factor, shift = (-spacing, kept * source.outcomes[-1]) if flip else (spacing, kept * low)
+    return Plan(size.taking(steps), lambda: _moved(call(), factor, shift))
 
 
 def _by_cards_left(deck: Terms, count: int) -> Plan:
@@ -82,11 +88,16 @@ def _by_cards_left(deck: Terms, count: int) -> Plan:
     rest = plan_sum(deck, left, range(left), replace=False)
     whole = sum(map(int.__mul__, *deck))
 
-    def run() -> Terms:
-        outcomes, weights = rest.run()
-        return Terms([whole - x for x in outcomes[::-1]], weights[::-1])
+    size = rest.size._replace(reach=rest.size.reach + abs(whole)).checked()
+    return Plan(size, lambda: _moved(rest.run(), -1, whole))
 
-    return Plan(rest.size._replace(reach=rest.size.reach + abs(whole)).checked(), run)
+
+def _moved(terms: Terms, factor: int, shift: int) -> Terms:
+    """Each outcome times `factor`, plus `shift`."""
+    if factor == 0:
+        return Terms([shift], [sum(terms.weights)])
+    step = 1 if factor > 0 else -1
+    return Terms([x * factor + shift for x in terms.outcomes[::step]], terms.weights[::step])
 
 
 def _dice_options(job: _Job, size: Size) -> list[_Option]:

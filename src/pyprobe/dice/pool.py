@@ -11,7 +11,13 @@ from pyprobe.dice.plan import Plan, plan_sum
 from pyprobe.errors import InputError, LimitError
 from pyprobe.exact import shown, to_exact, to_whole
 from pyprobe.stats.base import Immutable, Number
-from pyprobe.stats.distribution import Distribution, as_terms, common_denominator, from_sorted
+from pyprobe.stats.distribution import (
+    Distribution,
+    as_terms,
+    common_denominator,
+    from_sorted,
+    pooled,
+)
 
 MAX_FACES = 1_000_000
 MAX_DRAWS = 100_000
@@ -49,9 +55,7 @@ class Deck(Immutable):
 
     def __init__(self, values: Faces, *, copies: int = 1) -> None:
         cards, copies = _weighted(values, "a deck", "value"), to_whole(copies, "copies", 1)
-        denominator = common_denominator(cards)
-        numerators, weights = as_terms(cards, denominator)
-        vars(self)["_cards"] = from_sorted(numerators, map(copies.__mul__, weights), denominator)
+        vars(self)["_cards"] = pooled([(cards, copies)])
 
     @property
     def size(self) -> int:
@@ -123,8 +127,7 @@ class Pool(Immutable):
 
     def sum(self) -> Distribution:
         """The distribution of the sum. Its total counts rolls in order, and hands in any order."""
-        denominator = common_denominator(self._source)
-        return from_sorted(*self._plan(denominator).run(), denominator)
+        return from_sorted(*self._plan().run(), common_denominator(self._source))
 
     def __eq__(self, other: object) -> bool:
         return self._identity() == other._identity() if isinstance(other, Pool) else NotImplemented
@@ -139,9 +142,8 @@ class Pool(Immutable):
     def _identity(self) -> tuple[object, ...]:
         return self._source.outcomes, self._source.weights, self._replace, self._count, self._ranks
 
-    def _plan(self, denominator: int) -> Plan:
-        source = as_terms(self._source, denominator)
-        return plan_sum(source, self._count, self._ranks, self._replace)
+    def _plan(self) -> Plan:
+        return plan_sum(as_terms(self._source), self._count, self._ranks, self._replace)
 
     def _at_most_all(self, count: int) -> int:
         if (count := to_whole(count, "the number to keep")) > self.size:
@@ -155,12 +157,15 @@ class Pool(Immutable):
         return pool
 
 
+def fair(faces: int) -> Distribution:
+    return from_sorted(range(1, faces + 1), (1,) * faces)
+
+
 def _weighted(faces: Faces, owner: str, noun: str) -> Distribution:
     if isinstance(faces, Distribution):
         return faces
     if not isinstance(faces, Iterable):
-        count = to_whole(faces, f"the number of {noun}s", 1, MAX_FACES)
-        return from_sorted(range(1, count + 1), (1,) * count)
+        return fair(to_whole(faces, f"the number of {noun}s", 1, MAX_FACES))
     if isinstance(faces, str | bytes):
         raise InputError(f"{owner} takes a list of {noun}s, not {shown(faces)}; see dice.parse")
     listed = list(islice(faces, MAX_FACES + 1))

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from pyprobe.dice.expression import Total
 from pyprobe.dice.pool import Pool
-from pyprobe.stats.distribution import as_terms, common_denominator
+from pyprobe.stats.distribution import as_terms
 
 _Array = NDArray[Any]
 
@@ -31,7 +31,7 @@ class Roller:
         self._pools = [pool for _, pool in total.pools]
         self.batch = max(1, _BATCH_DRAWS // max(1, sum(pool._count for pool in self._pools)))
         faces = [
-            [x * factor for x in as_terms(pool._source, common_denominator(pool._source)).outcomes]
+            [x * factor for x in as_terms(pool._source).outcomes]
             for pool, factor in zip(self._pools, factors, strict=True)
         ]
         pairs = zip(self._pools, faces, strict=True)

@@ -1,11 +1,16 @@
 """The sum of two independent results, on whole-number outcomes."""
 
-from collections.abc import Iterable, Sequence
+from array import array
+from collections.abc import Sequence
 from itertools import compress
 from math import gcd, log10
+from sys import byteorder
 from typing import NamedTuple
 
 from pyprobe.stats.size import Size, adds_by_pairs
+
+_WORD_DIGITS = 19
+_SHORT = 1000
 
 
 class Terms(NamedTuple):
@@ -37,23 +42,34 @@ def from_dense(weights: Sequence[int], low: int = 0, spacing: int = 1) -> Terms:
     return Terms(list(compress(outcomes, weights)), list(filter(None, weights)))
 
 
-def gathered(pairs: Iterable[tuple[int, int]]) -> Terms:
-    """Add up the weights of equal outcomes."""
-    sums: dict[int, int] = {}
-    for outcome, weight in pairs:
-        sums[outcome] = sums.get(outcome, 0) + weight
-    outcomes = sorted(sums)
-    return Terms(outcomes, list(map(sums.__getitem__, outcomes)))
-
-
-def convolve(first: Terms, second: Terms) -> Terms:
-    size = first.size().plus(second.size())
-    if adds_by_pairs(len(first.outcomes) * len(second.outcomes), size.length):
-        inner = list(zip(*second, strict=True))
-        return gathered((x + y, v * w) for x, v in zip(*first, strict=True) for y, w in inner)
+def convolve(first: Terms, second: Terms, size: Size) -> Terms:
+    """`size` is that of the result, from `Size.plus`."""
+    pairs, length = len(first.outcomes) * len(second.outcomes), size.length
+    low = first.outcomes[0] + second.outcomes[0]
+    if size.digits < _WORD_DIGITS and length < min(pairs, _SHORT):
+        product = _packed(first, size.spacing) * _packed(second, size.spacing)
+        return from_dense(array("Q", product.to_bytes(8 * length, byteorder)), low, size.spacing)
+    if adds_by_pairs(pairs, length):
+        return _by_pairs(first, second)
 
     from flint import fmpz_poly
 
-    product = fmpz_poly(first.dense(size.spacing)) * fmpz_poly(second.dense(size.spacing))
-    low = first.outcomes[0] + second.outcomes[0]
-    return from_dense([int(product[i]) for i in range(size.length)], low, size.spacing)
+    weights = fmpz_poly(first.dense(size.spacing)) * fmpz_poly(second.dense(size.spacing))
+    return from_dense([int(weights[i]) for i in range(length)], low, size.spacing)
+
+
+def _packed(terms: Terms, spacing: int) -> int:
+    """A word for each weight. While the total fits in a word, a product has no carries."""
+    return int.from_bytes(array("Q", terms.dense(spacing)), byteorder)
+
+
+def _by_pairs(first: Terms, second: Terms) -> Terms:
+    inner = list(zip(*second, strict=True))
+    sums: dict[int, int] = {}
+    so_far = sums.get
+    for x, v in zip(*first, strict=True):
+        for y, w in inner:
+            outcome = x + y
+            sums[outcome] = so_far(outcome, 0) + v * w
+    outcomes = sorted(sums)
+    return Terms(outcomes, list(map(sums.__getitem__, outcomes)))

@@ -185,7 +185,8 @@ class Distribution(BaseDistribution):
         """The sum of two independent results, or a shift by a constant."""
         if isinstance(other, Distribution):
             denominator = lcm(self._denominator, other._denominator)
-            sums = convolve(as_terms(self, denominator), as_terms(other, denominator))
+            first, second = as_terms(self, denominator), as_terms(other, denominator)
+            sums = convolve(first, second, first.size().plus(second.size()))
             return from_sorted(*sums, denominator)
         if not isinstance(other, AnyNumber):
             return NotImplemented
@@ -302,9 +303,9 @@ def common_denominator(values: Distribution) -> int:
     return values._denominator
 
 
-def as_terms(values: Distribution, denominator: int) -> Terms:
-    """The outcomes times `denominator`, a multiple of the common one, with their weights."""
-    scale = denominator // values._denominator
+def as_terms(values: Distribution, denominator: int | None = None) -> Terms:
+    """The outcomes times the common denominator, or a multiple of it, with their weights."""
+    scale = denominator // values._denominator if denominator else 1
     numerators = values._numerators
     return Terms(numerators if scale == 1 else [x * scale for x in numerators], values._weights)
 

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from math import gcd, log10
+from math import gcd, log10, pow
 from typing import NamedTuple
 
 from pyprobe.errors import LimitError
-from pyprobe.exact import shown
 
 MAX_OUTCOMES = 1_000_000
 MAX_TOTAL_DIGITS = 100_000
@@ -38,30 +37,27 @@ class Size(NamedTuple):
         return self.span // (self.spacing or 1) + 1
 
     def times(self, factor: int) -> Size:
-        scale = abs(factor)
-        return self._replace(
-            outcomes=self.outcomes if scale else 1,
-            span=self.span * scale,
-            spacing=self.spacing * scale,
-            reach=self.reach * scale,
-        )
+        if (scale := abs(factor)) == 1:
+            return self
+        outcomes, span, spacing, reach, digits, steps = self
+        outcomes = outcomes if scale else 1
+        return Size(outcomes, span * scale, spacing * scale, reach * scale, digits, steps)
 
     def plus(self, other: Size) -> Size:
         """The size of the sum of two independent results, checked."""
-        pairs = self.outcomes * other.outcomes
-        size = Size(
-            pairs,
-            self.span + other.span,
-            gcd(self.spacing, other.spacing),
-            self.reach + other.reach,
-            self.digits + other.digits,
-        )
-        size = size._replace(outcomes=min(pairs, size.length)).checked()
-        if adds_by_pairs(pairs, size.length):
+        span, spacing = self.span + other.span, gcd(self.spacing, other.spacing)
+        pairs, length = self.outcomes * other.outcomes, span // (spacing or 1) + 1
+        digits = self.digits + other.digits
+        if adds_by_pairs(pairs, length):
             steps = pairs * (200 + product_steps(self.digits, other.digits))
         else:
-            steps = polynomial_steps(size.length, size.digits)
-        return size._replace(steps=self.steps + other.steps + steps).checked()
+            steps = polynomial_steps(length, digits)
+        steps += self.steps + other.steps
+        reach = self.reach + other.reach
+        return Size(min(pairs, length), span, spacing, reach, digits, steps).checked()
+
+    def taking(self, steps: float) -> Size:
+        return Size(*self[:-1], steps).checked()
 
     def checked(self) -> Size:
         if self.outcomes > MAX_OUTCOMES:
@@ -94,8 +90,8 @@ def adds_by_pairs(pairs: int, length: int) -> bool:
 
 def product_steps(digits: float, other_digits: float) -> float:
     """The work of multiplying two Python integers, which hold 9 digits in a word."""
-    short, long = sorted((digits / 9 + 1, other_digits / 9 + 1))
-    return 1.5 * long * float(min(short, 6 * short**0.585))
+    short, long = min(digits, other_digits) / 9 + 1, max(digits, other_digits) / 9 + 1
+    return 1.5 * long * (short if short < 75 else 6 * pow(short, 0.585))  # Karatsuba's method
 
 
 def polynomial_steps(length: int, digits: float) -> float:
@@ -104,4 +100,4 @@ def polynomial_steps(length: int, digits: float) -> float:
 
 
 def _count(number: int) -> str:
-    return f"{number:,}" if number < 10**18 else f"some 10^{shown(int(log10(number)))}"
+    return f"{number:,}" if number < 10**18 else f"some 10^{int(log10(number))}"

@@ -1,0 +1,124 @@
+"""Dice and cards beside icepool and dyce. Every runner's counts are held equal to pyprobe's.
+
+A peer that needs over 20 s for a case runs only with PYPROBE_BENCH_SLOW=1. The baseline is
+whichever peer is the faster on the case.
+"""
+
+import os
+from collections.abc import Callable
+from fractions import Fraction
+from typing import NamedTuple
+
+import pytest
+
+from pyprobe import Distribution, dice
+
+dyce = pytest.importorskip("dyce")
+icepool = pytest.importorskip("icepool")
+
+pytestmark = pytest.mark.filterwarnings("ignore:::dyce", "ignore:.*experimental")
+
+
+class Case(NamedTuple):
+    notation: str
+    target: int
+    baseline: str
+    icepool: Callable
+    dyce: Callable | None
+    slow: str = ""
+    rounds: int = 3
+
+
+def forget():
+    """icepool keeps results between calls, in each die and in these two places."""
+    icepool.Pool.clear_cache()
+    vars(icepool.evaluator.sum_evaluator).pop("_cache", None)
+
+
+def ice_die(faces):
+    forget()
+    return icepool.Die(range(1, faces + 1))
+
+
+def ice_deck(copies):
+    forget()
+    return icepool.Deck(range(1, 14), times=copies)
+
+
+def dyce_highest(count, faces, kept):
+    return (count @ dyce.P(faces)).at(slice(-kept, None))
+
+
+CASES = {
+    "two dice and a card": Case(
+        "2d6 + c13",
+        1,
+        "dyce",
+        lambda: 2 @ ice_die(6) + ice_deck(1).deal(1).sum(),
+        lambda: 2 @ dyce.H(6) + dyce.H(13),
+        rounds=30,
+    ),
+    "4d6kh3": Case(
+        "4d6kh3",
+        1,
+        "dyce",
+        lambda: ice_die(6).pool(4).highest(3).sum(),
+        lambda: dyce_highest(4, 6, 3),
+        rounds=30,
+    ),
+    "2d20kl1 - 1d4 + 3": Case(
+        "2d20kl1 - 1d4 + 3",
+        1,
+        "dyce",
+        lambda: ice_die(20).pool(2).lowest(1).sum() - ice_die(4) + 3,
+        lambda: (2 @ dyce.P(20)).at(0) - dyce.H(4) + 3,
+        rounds=30,
+    ),
+    "100d6": Case("100d6", 50, "dyce", lambda: 100 @ ice_die(6), lambda: 100 @ dyce.H(6)),
+    "1000d6": Case(
+        "1000d6", 1000, "dyce", lambda: 1000 @ ice_die(6), lambda: 1000 @ dyce.H(6), "icepool", 1
+    ),
+    # dyce has no decks, and would list all 1e16 sets of 50 kept dice.
+    "13 cards from 52": Case(
+        "13c{1..13:4}", 20, "icepool", lambda: ice_deck(4).deal(13).sum(), None, rounds=10
+    ),
+    "100d20kh50": Case(
+        "100d20kh50", 50, "icepool", lambda: ice_die(20).pool(100).highest(50).sum(), None, rounds=1
+    ),
+}
+
+
+def answer(distribution):
+    return f"{len(distribution.outcomes):,} totals, mean {float(distribution.mean):.6f}"
+
+
+def as_distribution(peer_result):
+    return Distribution({Fraction(outcome): count for outcome, count in peer_result.items()})
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_pyprobe(race, name):
+    case = CASES[name]
+    result = race(
+        name, "pyprobe", lambda: dice.parse(case.notation), answer, target=case.target, rounds=30
+    )
+    assert result.total > 1
+
+
+@pytest.mark.parametrize(
+    ("name", "peer"),
+    [(name, peer) for name in CASES for peer in ("icepool", "dyce") if getattr(CASES[name], peer)],
+)
+def test_peer(race, name, peer):
+    case = CASES[name]
+    if peer == case.slow and not os.environ.get("PYPROBE_BENCH_SLOW"):
+        pytest.skip("takes over 20 s; set PYPROBE_BENCH_SLOW=1")
+    result = race(
+        name,
+        peer,
+        getattr(case, peer),
+        lambda counts: answer(as_distribution(counts)),
+        baseline=peer == case.baseline,
+        rounds=case.rounds,
+    )
+    assert as_distribution(result) == dice.parse(case.notation)
