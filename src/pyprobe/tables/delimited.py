@@ -23,6 +23,7 @@ _BYTE_ORDER_MARKS = (
 )
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 _EXCEL_HINT = re.compile(r'"?sep=([^\n])"?[,;\t]*\n', re.IGNORECASE)
+_MARKDOWN = re.compile(r"^(?:```\w*|(?:\| ?:?-{3,}:? ?)++\|) *$", re.MULTILINE)
 _QUOTED = re.compile(r'"[^"]*"')
 _WORD = re.compile(r'"{1,3}[^"]*"{1,3}(?!\S)|\S+')
 _SAMPLE_LINES = 1000
@@ -52,6 +53,7 @@ def split(text: str, file: str, separator: str | None) -> tuple[str, Iterator[En
     if hint := _EXCEL_HINT.match(text):
         text = text[hint.end() - 1 :]
         separator = separator or hint[1].replace('"', ",")
+    text = _MARKDOWN.sub("", text)
     if separator is None:
         separator = _find_separator(text)
     if text.count("\n") + text.count(separator.strip(" ") or "\0") > MAX_ITEMS:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from decimal import Context, Decimal
 from typing import NamedTuple
 
 from pyprobe.errors import InputError, LimitError
@@ -15,6 +16,7 @@ from pyprobe.tables.numerals import evident_marks, readings
 
 _ERROR_VALUE = re.compile(r"#(N/A|(REF|VALUE|DIV/0|NUM|NULL|SPILL|CALC)!|NAME\?)")
 _WHOLE_AS_FLOAT = re.compile(r"(-?[0-9]+)[.,]00?")  # Not 1.000, which may be a thousand.
+_WITH_EXPONENT = re.compile(r"-?[0-9](\.[0-9]{1,30})?[eE]\+0[0-9]")
 _INVISIBLE = "\ufeff\u200b\u200e\u200f\u2060"
 
 
@@ -172,6 +174,8 @@ def _cell(entry: Entry, origin: Origin) -> Cell:
         text = text.strip().strip(_INVISIBLE).strip()
         if whole := _WHOLE_AS_FLOAT.fullmatch(text):
             text = whole[1]
+        elif _WITH_EXPONENT.fullmatch(text):  # As numpy saves every number.
+            text = format(Decimal(text).normalize(Context(prec=40)), "f")
         elif _ERROR_VALUE.fullmatch(text):
             fault = f"it holds the spreadsheet error {text}"
     return Cell(row, column, text, numeric, fault, origin)

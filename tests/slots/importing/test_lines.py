@@ -11,6 +11,9 @@ LAYOUTS = {
     "header": lambda lines: text(
         [["Line", "Reel 1", "Reel 2", "Reel 3"], *([n, *x] for n, x in enumerate(lines, 1))]
     ),
+    "other columns": lambda lines: text(
+        [["Reel 3", "Reel 2", "Reel 1", "Line", "Notes"], *([*x[::-1], 7, "ok"] for x in lines)]
+    ),
     "numbers for a header": lambda lines: text(
         [["Line", 1, 2, 3], *([n, *x] for n, x in enumerate(lines, 1))]
     ),

@@ -46,6 +46,10 @@ LAYOUTS = {
     "tripled quotes": lambda r: text([f'"""{s}"""' if s else s for s in row] for row in columns(r)),
     "aligned by spaces": lambda r: text(([f"{s:<6}" for s in row] for row in columns(r)), ""),
     "spaced header": lambda r: text(([f"{s:<8}" for s in row] for row in [NAMES, *columns(r)]), ""),
+    "markdown": lambda r: (
+        text((["", *x, ""] for x in [NAMES, ["---"] * 3, *columns(r)]), "|") + "```"
+    ),
+    "units": lambda r: text([NAMES, ["-"] * 3, *columns(r)]),
     "rows with commas": text,
     "rows with spaces": lambda r: text(r, " "),
     "rows with a title": lambda r: "Harbour base game strips\n" + text(r, " "),
@@ -79,8 +83,13 @@ def test_a_first_row_that_looks_like_a_header_is_kept(tmp_path):
     assert read(tmp_path, "reels", text(columns(reels)), {}) == reels
 
 
-def test_whole_numbers_written_as_floats(tmp_path):
-    rows = [[f"{s}.0" for s in row] for row in columns(NUMBERS, index=0)]
+def test_a_first_row_in_another_case_is_kept(tmp_path):
+    assert read(tmp_path, "reels", "l1,h1,l2\n" + text(columns()), {})[1] == ["h1", *REELS[1]]
+
+
+@pytest.mark.parametrize("form", [".1f", ".18e"])
+def test_whole_numbers_written_as_floats(tmp_path, form):
+    rows = [[format(int(s), form) for s in row] for row in columns(NUMBERS, index=0)]
     assert read(tmp_path, "reels", text(rows), {}) == NUMBERS
 
 
@@ -94,6 +103,7 @@ def test_the_rest_of_the_game_tells_digits_from_an_index(tmp_path):
     "content",
     [
         "Symbol,Reel 1,Reel 2\nA,1,2\n10,3,\nA,1,0\n0,-,4\n",
+        "Reel 2,Reel 1,Symbol,Remarks\n2,2,A,ok\n0,3,10,ok\n4,0,0,ok\n",
         "A,2,2\n10,3,0\nB,0,0\n0,0,4\nC,0,0\n",
         "Counts\n\nID,Symbol,R1,R2,Total\n1,A,2,2,4\n2,10,3.0,0,3\n3,0,0,4,4\nTotal,,5,6,11\n",
     ],
@@ -120,6 +130,7 @@ AMBIGUOUS = [
     (text(columns(UNEVEN[1], "NaN")), "padding", "NaN", UNEVEN[1]),
     ("A -1 B A -1 A B B A", "padding", "", [["A", "-1", "B", "A", "-1", "A", "B", "B", "A"]]),
     ("B_2.0\nA_1.5\nB_2.0\n", "weighted", False, [["B_2.0", "A_1.5", "B_2.0"]]),
+    (text([*row, "seen"] for row in columns()), "range", "A:C", REELS),
     (TWO_SETS, "range", "A1:C12", REELS),
     (text([*REELS, [], *REELS], " "), "range", "A1:L3", REELS),
     (text([NAMES, *columns(), [], NAMES, *columns()]), "range", "A1:C13", REELS),
@@ -150,6 +161,8 @@ def test_an_ambiguous_file_names_the_option_that_settles_it(
         ("Symbol,Reel 1\nA,1\nB,-2\n", "cell B3: a symbol's count must be at least 0"),
         ("reel,stop,symbol\n1,1,A\n1,2,B\n2,1,A\n2,2,B\n", "a row for each stop"),
         ("Reel,A,K,Q\nReel 1,1,2,3\nReel 2,2,2,2\n", "transpose"),
+        ("Reel 1,Reel 2\n", "no stops below it"),
+        (text([["Stop", *NAMES], *columns(index=0)]).replace("\n0,", "\nx,"), "cell A2: .* index"),
         ("\n,,\n", "it is empty"),
     ],
 )

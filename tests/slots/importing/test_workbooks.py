@@ -1,9 +1,13 @@
 """Finding tables in workbooks, and files named by game files."""
 
+import json
+
+import jsonschema
 import pytest
 
 from pyprobe import InputError, PyprobeWarning, slots
 from pyprobe.slots.importing import resolve_files
+from pyprobe.slots.importing.source import OPTIONS
 from tests.slots.importing.samples import GAME, LINES, PAYS, REELS, columns, text, workbook
 
 NAMES = ["Reel 1", "Reel 2", "Reel 3"]
@@ -70,6 +74,18 @@ def test_modes_variants_and_bets_name_files_relative_to_the_game(tmp_path):
     assert spec["modes"]["free"]["variants"][0]["reels"] == REELS
     assert spec["bets"]["ante"]["pays"] == PAYS
     assert game.replace(lines=str(tmp_path / "tables" / "lines.csv")).hash == game.hash
+
+
+@pytest.mark.parametrize("kind", OPTIONS)
+def test_the_schema_has_every_option(cli, kind):
+    schema = json.loads(cli("slots", "schema").output)
+    listed = schema["definitions"][f"{kind}_file"]["properties"]
+    assert list(listed) == ["file", *OPTIONS[kind]]
+    for name, option in OPTIONS[kind].items():
+        assert listed[name].get("enum", []) == list(option.choices)
+    jsonschema.validate(GAME | {kind: {"file": "a.xlsx", "sheet": "A", "header_rows": 1}}, schema)
+    with pytest.raises(jsonschema.ValidationError):
+        jsonschema.validate(GAME | {kind: {"file": "a.xlsx", "shet": "A"}}, schema)
 
 
 def test_a_symbol_named_file_is_a_row_of_pays(tmp_path):

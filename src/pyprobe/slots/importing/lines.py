@@ -6,12 +6,14 @@ from typing import NamedTuple
 
 from pyprobe.exact import shown
 from pyprobe.slots.importing import labels
+from pyprobe.slots.importing.labelled_columns import choose_reels, label_columns
 from pyprobe.slots.importing.line_pictures import are_pictures, read_pictures
 from pyprobe.slots.importing.reel_header import given_header
 from pyprobe.slots.importing.regions import (
     Rows,
     filled,
     find_table,
+    listed,
     rows_fact,
     texts,
     transposed,
@@ -20,6 +22,7 @@ from pyprobe.slots.importing.regions import (
 )
 from pyprobe.slots.importing.source import Hints, Reading, Source
 from pyprobe.tables import Cell, Grid
+from pyprobe.tables.addresses import column_letters
 from pyprobe.tables.grid import Row
 
 _LABEL = re.compile(
@@ -68,20 +71,39 @@ def _numbered_lines(table: Rows, source: Source, hints: Hints) -> tuple[list[Row
         source.get("layout") is None and _stand_in_columns(rows[count:], hints)
     )
     header, body = list(rows[:count]), trimmed(rows[count:])
+    labelled = None if across or source.get("index") is not None else _labelled(rows, count, source)
+    if labelled:
+        body = labelled
     if across:
         body = [column for column in transposed(body) if _is_data(column, hints)]
     lines = [line for row in body if (line := _numbers(row, hints))]
     if not lines:
         raise rows[0][0].error("there are no lines here: neither row numbers nor pictures")
-    if source.get("header_rows") is None and not across and _numbers_reels(lines, source, hints):
+    if (
+        source.get("header_rows") is None
+        and not (across or labelled)
+        and _numbers_reels(lines, source, hints)
+    ):
         header.append(body[0])
         del lines[0]
-    index = _has_index(lines, source, hints)
+    index = not labelled and _has_index(lines, source, hints)
     lines = [line[index:] for line in lines]
     _check(lines, rows[count][0], source, hints)
     facts = {"Layout": f"a {'column' if across else 'row'} a line", "Header": rows_fact(header)}
     facts["Line numbers"] = "yes" if index or _LABEL.match(" ".join(texts(body[-1]))) else "none"
+    if labelled:
+        del facts["Line numbers"]
+        facts["Reel columns"] = listed(column_letters(cell.column) for cell in labelled[0])
     return lines, facts | ({"Footer": rows_fact(footer)} if footer else {})
+
+
+def _labelled(rows: Rows, count: int, source: Source) -> list[Row] | None:
+    """The cells of the columns that the header labels as reels, if it does."""
+    columns = label_columns(rows[:count], rows[count:])
+    if sum(labels.reel_number(column.label) is not None for column in columns) < 2:
+        return None
+    named = [column for column in columns if labels.reel_number(column.label) is not None]
+    return transposed([column.cells for column in choose_reels(named, source)[0]])
 
 
 def _numbers(row: Row, hints: Hints) -> Row:
@@ -133,7 +155,7 @@ def _stand_in_columns(rows: Rows, hints: Hints) -> bool:
 def _numbers_reels(lines: Sequence[Row], source: Source, hints: Hints) -> bool:
     """Whether the first row only numbers the reels, as 1 2 3 4 5."""
     first = texts(lines[0])
-    if len(lines) < 2 or not first[0].isdigit() or not labels.counts_up(first):
+    if len(lines) < 2 or not "".join(first).isdecimal() or not labels.counts_up(first):
         return False
     values = {cell.text for line in lines[1:] for cell in line[-(hints.reels or len(first)) :]}
     highest = max(hints.heights, default=None)

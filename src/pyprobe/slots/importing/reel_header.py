@@ -33,6 +33,8 @@ def split_header(rows: Rows, source: Source, hints: Hints) -> tuple[list[Row], l
     count = given_header(rows, source)
     if count is None:
         count = _count_header_rows(rows, source, hints)
+        if is_labelled(rows[count], Census(rows, source, hints)):
+            raise rows[count][0].error("this is a header, with no stops below it")
     return list(rows[:count]), list(rows[count:])
 
 
@@ -100,7 +102,9 @@ def _heads_columns(row: Row, below: Rows, census: Census, labelled: bool) -> boo
     names = texts(row)
     side = [later[0].text for later in below[:_MOST_ROWS]]
     if len(row) > 1 and side[0].isdigit() and labels.counts_up(side) and len(side) > 1:
-        if not row[0].text.isdigit():
+        rest = filled(row[1:])
+        is_other = labels.counts_up(texts(rest)) or census.strangers(rest) == len(rest)
+        if not row[0].text.isdigit() and is_other:
             return True  # It stands above an index.
         if row[0].text == "0" and side[0] == "1" and not labels.counts_up(names):
             return False
@@ -114,7 +118,8 @@ def _heads_columns(row: Row, below: Rows, census: Census, labelled: bool) -> boo
     if strangers == len(names) and in_order and not among_numbers:
         return True
     if labelled:
-        return all(map(labels.is_symbol, names))
+        are_units = all(name == "-" or name[0] + name[-1] in ("()", "[]") for name in names)
+        return (are_units or all(map(labels.is_symbol, names))) and strangers == len(names)
     if labels.counts_up(names) and names[0].isdigit():
         return None if among_numbers or strangers < 2 else True
     if among_numbers:

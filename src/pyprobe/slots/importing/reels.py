@@ -41,7 +41,7 @@ def _orientation(rows: Rows, source: Source, hints: Hints) -> str:
         return "rows"
     widths = sorted(len(filled(row)) for row in rows)
     width = widths[len(widths) // 2] if len(rows) > 2 else widths[-1]
-    if any(is_labelled(row, census) and len(filled(row)) >= width for row in rows[:-1]):
+    if any(is_labelled(row, census) and len(filled(row)) >= width for row in rows[:-1] or rows):
         return "rows" if width > 2 * _USUAL_MOST_REELS and width > len(rows) else "columns"
     body = [row for row in rows if 2 * len(filled(row)) > width or row is rows[-1]]
     if width == 1:

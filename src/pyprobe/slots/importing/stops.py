@@ -28,7 +28,7 @@ class Census:
 
     def __init__(self, rows: Rows, source: Source, hints: Hints) -> None:
         self._weighted = bool(source.get("weighted"))
-        self._known = hints.symbols
+        self._known = {symbol.casefold() for symbol in hints.symbols}
         self._seen = Counter(self._symbol(text) for row in rows for text in texts(row))
         single = sum(self._is_single(text) and not text.isdigit() for text in self._seen)
         top = len(filled(rows[0]))
@@ -51,7 +51,7 @@ class Census:
         return self._seen[symbol] == 1 and symbol not in self._known
 
     def _symbol(self, text: str) -> str:
-        return text.rpartition("_")[0] or text if self._weighted else text
+        return (text.rpartition("_")[0] or text if self._weighted else text).casefold()
 
 
 def without_padding(strips: Sequence[Row], source: Source, hints: Hints) -> list[Row]:
