@@ -11,17 +11,27 @@ from pyprobe.errors import InputError
 PathLike = str | os.PathLike[str]
 
 
-@contextmanager
-def replacing(path: PathLike, inputs: Iterable[PathLike] = ()) -> Iterator[Path]:
-    """Yield a scratch path that takes the place of `path` once complete. Never replace an input."""
-    target = Path(path).resolve()
-    scratch = target.with_name(f".{os.urandom(6).hex()}.partial{target.suffix}")
+def check_writable(path: PathLike, inputs: Iterable[PathLike] = ()) -> None:
+    """Refuse an input, a folder or a place in no folder. Call it before long work to fail early."""
     try:
+        target = Path(path).resolve()
+        target.parent.stat()
         if target.exists():
             if not target.is_file():
                 raise InputError(f"{path}: cannot be written: it is not a regular file")
             if any(Path(source).exists() and target.samefile(source) for source in inputs):
                 raise InputError(f"{path} is an input of this run; choose another output file")
+    except OSError as error:
+        raise _unwritable(path, error) from error
+
+
+@contextmanager
+def replacing(path: PathLike, inputs: Iterable[PathLike] = ()) -> Iterator[Path]:
+    """Yield a scratch path that takes the place of `path` once complete. Never replace an input."""
+    check_writable(path, inputs)
+    target = Path(path).resolve()
+    scratch = target.with_name(f".{os.urandom(6).hex()}.partial{target.suffix}")
+    try:
         scratch.touch(exist_ok=False)
         try:
             yield scratch
@@ -33,4 +43,8 @@ def replacing(path: PathLike, inputs: Iterable[PathLike] = ()) -> Iterator[Path]
         finally:
             scratch.unlink(missing_ok=True)
     except OSError as error:
-        raise InputError(f"{path}: cannot be written: {error.strerror or error}") from error
+        raise _unwritable(path, error) from error
+
+
+def _unwritable(path: PathLike, error: OSError) -> InputError:
+    return InputError(f"{path}: cannot be written: {error.strerror or error}")

@@ -6,6 +6,7 @@ from pyprobe.slots.comparison import Comparison, compare
 from pyprobe.slots.explanation import Explanation, explain
 from pyprobe.slots.game import Game, load
 from pyprobe.slots.mean_return import rtp
+from pyprobe.slots.reporting import report
 from pyprobe.slots.runs.estimate import TimeEstimate, estimate_time
 from pyprobe.slots.simulation.simulating import Simulation, simulate
 
@@ -22,6 +23,7 @@ __all__ = [
     "example",
     "explain",
     "load",
+    "report",
     "rtp",
     "simulate",
 ]

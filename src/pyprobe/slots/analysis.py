@@ -26,6 +26,8 @@ from pyprobe.slots.runs import RunOptions, count_rules
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
+    from matplotlib.figure import Figure
+
 # Stop combinations past which a count can take far longer than the means of its spins.
 _LONG_MERGE = 10**10
 _LONG_SCAN = {"cpp": 10**7, "cython": 10**6, "python": 10**3}
@@ -37,6 +39,25 @@ class Analysis(Figures):
     A round is one paid spin with all that follows from it. Each figure is a `Fraction` unless it
     says otherwise, and is computed when first asked.
     """
+
+    def plot(
+        self,
+        path: PathLike | None = None,
+        *,
+        confidence: float | None = None,
+        z: float | None = None,
+    ) -> Figure:
+        """The RTP by symbol, the odds of each size of win and the confidence funnel, as one figure.
+
+        `path` saves it too, as PNG, SVG or PDF.
+        """
+        from pyprobe.reports.pictures import save
+        from pyprobe.reports.slots.plots import overview
+
+        figure = overview(self, confidence=confidence, z=z)
+        if path is not None:
+            save(figure, path, self.game._inputs)
+        return figure
 
     def _repr_html_(self) -> str:
         from pyprobe.reports.html import notebook_html
