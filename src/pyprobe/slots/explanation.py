@@ -174,7 +174,9 @@ def _heights(spin: Spin, given: Iterable[int] | None) -> tuple[int, ...]:
     for number, (reel, height) in enumerate(zip(spin.reels, heights, strict=True), 1):
         if height not in dict(reel.heights):
             possible = ", ".join(str(rows) for rows, _ in reel.heights)
-            raise InputError(f"reel {number} cannot have the height {shown(height)}: only {possible}")
+            raise InputError(
+                f"reel {number} cannot have the height {shown(height)}: only {possible}"
+            )
     return heights
 
 

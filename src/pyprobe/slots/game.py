@@ -5,7 +5,6 @@ from __future__ import annotations
 import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from types import MappingProxyType
@@ -15,11 +14,12 @@ from pyprobe.errors import InputError, PyprobeWarning
 from pyprobe.exact import Exact, shown
 from pyprobe.files import PathLike, replacing
 from pyprobe.slots.model import Rules
+from pyprobe.slots.spec import values
+from pyprobe.slots.spec.keys import GAME
 from pyprobe.slots.spec.plain import Spec, plain_spec
 from pyprobe.slots.spec.reading import read_game, with_files
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Game:
     """A slot game. Make one with `slots.load` or `Game.from_dict`.
 
@@ -36,6 +36,9 @@ class Game:
     _inputs: tuple[Path, ...]
     """The files that it was read from, which no report may replace."""
     _file_stem: str
+
+    def __init__(self, *_: object, **__: object) -> None:
+        raise TypeError("make a Game with slots.load or Game.from_dict")
 
     @classmethod
     def from_dict(cls, spec: Mapping[str, Any]) -> Game:
@@ -77,14 +80,10 @@ class Game:
 
     def replace(self, **keys: Any) -> Game:
         """A game with these top-level keys replaced whole. `None` removes a key."""
-        given = plain_spec({key: value for key, value in keys.items() if value is not None})
-        kept = {key: value for key, value in self._spec.items() if key not in keys}
-        changes, paths = with_files(given, Path(), kept)
-        spec = {
-            key: value
-            for key, value in (self._spec | changes).items()
-            if key in changes or key not in keys
-        }
+        values.table(keys, "", GAME)
+        merged = self._spec | plain_spec(keys)
+        kept = {key: value for key, value in merged.items() if value is not None}
+        spec, paths = with_files(kept, Path())
         return _make(spec, self._inputs + paths, self._file_stem)
 
     def save(self, path: PathLike) -> None:
@@ -99,6 +98,12 @@ class Game:
             raise InputError(f"{path}: a game file's name must end in .toml or .json")
         with replacing(path, self._inputs) as scratch:
             scratch.write_text(write(self._spec), encoding="utf-8", newline="\n")
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError("a Game never changes; replace() gives a changed copy")
+
+    def __delattr__(self, name: str) -> None:
+        self.__setattr__(name, None)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Game):
@@ -126,8 +131,7 @@ def load(path: PathLike) -> Game:
         return _make(plain_spec(read_workbook(file)), (file.absolute(),), file.stem, f"{file}: ")
     with _naming(f"{file}: "):
         spec, paths = with_files(plain_spec(read_document(file)), file.parent)
-    inputs = tuple(source.absolute() for source in (file, *paths))
-    return _make(spec, inputs, file.stem, source=f"{file}: ")
+    return _make(spec, (file.absolute(), *paths), file.stem, source=f"{file}: ")
 
 
 def _make(spec: Spec, inputs: tuple[Path, ...], file_stem: str = "", source: str = "") -> Game:
@@ -135,10 +139,16 @@ def _make(spec: Spec, inputs: tuple[Path, ...], file_stem: str = "", source: str
         reading = read_game(spec)
     for doubt in reading.doubts:
         warnings.warn(source + doubt, PyprobeWarning, stacklevel=3)
-    game = Game(spec, reading.rules, {}, inputs, file_stem)
+
+    def assemble(keys: Spec, rules: Rules) -> Game:
+        made = Game.__new__(Game)
+        vars(made).update(_spec=keys, _rules=rules, _bets={}, _inputs=inputs, _file_stem=file_stem)
+        return made
+
+    game = assemble(spec, reading.rules)
     for name, (bet_spec, rules) in reading.bets.items():
         named = bet_spec | {"name": f"{game.name[:95]} ({name[:95]})"}
-        game._bets[name] = Game(named, rules, {}, inputs, file_stem)
+        game._bets[name] = assemble(named, rules)
     return game
 
 

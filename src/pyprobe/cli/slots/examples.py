@@ -56,7 +56,9 @@ def _list_examples(as_json: bool) -> None:
         listed = [{"name": name, "summary": summary} for name, summary in summaries.items()]
         click.echo(json.dumps({"examples": listed}, indent=2))
         return
-    note = "Run one with `pyprobe slots analyze NAME`; copy it with `pyprobe slots examples NAME -o .`"
+    note = (
+        "Run one with `pyprobe slots analyze NAME`; copy it with `pyprobe slots examples NAME -o .`"
+    )
     show([Table("", ["Name", "Game"], list(summaries.items()), note, left=(0, 1))])
 
 

@@ -15,6 +15,7 @@ from pyprobe.slots.spec.rules import ReadGame, read_bet, read_rules, unawarded
 def read_other_bet(game: Spec, value: object, place: str) -> tuple[Spec, ReadGame]:
     """The keys of the game as it is played at this bet, and its rules. `game` has been checked."""
     bet = values.table(value, place, keys.BET)
+    values.not_both(bet, "buy", "variants", place)
     spec = {key: item for key, item in game.items() if key != "bets"}
     if "reels" in bet:
         spec.pop("weights", None)

@@ -54,6 +54,8 @@ class _Copier:
             return os.fspath(value)
         if hasattr(value, "tolist") and isinstance(getattr(value, "size", None), int):
             return self._array(value, place, depth)
+        if isinstance(value, range):  # Its len() can overflow.
+            return self._list(value[: limits.VALUES + 1], place, depth)
         if isinstance(value, Sequence) and not isinstance(value, bytes | bytearray):
             return self._list(value, place, depth)
         return value  # No key takes it, and the key's reader says so.

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pyprobe.errors import InputError
-from pyprobe.slots.model import Rules
+from pyprobe.slots.model import BASE, Rules
 from pyprobe.slots.spec import keys, limits, values
 from pyprobe.slots.spec.bets import read_other_bet
 from pyprobe.slots.spec.doubts import find_doubts
@@ -20,9 +20,6 @@ class Reading(NamedTuple):
 
 def read_game(spec: Spec) -> Reading:
     main = read_rules(spec)
-    for key, name in unawarded(spec, main.rules):
-        if key == "modes":
-            raise InputError(f"modes.{name} is listed, but nothing awards spins in it")
     doubts = find_doubts(main.spins)
     bets = {}
     for name, bet in values.named_tables(spec.get("bets", {}), "bets", limits.BETS).items():
@@ -33,9 +30,12 @@ def read_game(spec: Spec) -> Reading:
     unused = set(unawarded(spec, main.rules)).intersection(
         *(unawarded(spec, rules) for _, rules in bets.values())
     )
-    doubts += [f"{key}.{name} is listed, but nothing awards it" for key, name in sorted(unused)]
+    for key, name in sorted(unused):
+        if key == "modes":
+            raise InputError(f"modes.{name} is listed, but nothing awards spins in it")
+        doubts.append(f"{key}.{name} is listed, but nothing awards it")
     if "bet" not in spec and any(
-        len(spin.lines) not in (0, main.rules.bet) for _, spin in main.rules.modes["base"].variants
+        len(spin.lines) not in (0, main.rules.bet) for _, spin in main.rules.modes[BASE].variants
     ):
         doubts.append(
             f"the variants list their own lines, but the bet is {main.rules.bet}; set bet"
@@ -43,14 +43,14 @@ def read_game(spec: Spec) -> Reading:
     return Reading(main.rules, bets, doubts)
 
 
-def with_files(spec: Spec, folder: Path, rest: Spec | None = None) -> tuple[Spec, tuple[Path, ...]]:
+def with_files(spec: Spec, folder: Path) -> tuple[Spec, tuple[Path, ...]]:
     """The game with each table that it names by a path read in, and those paths."""
     if not _names_a_file(spec):
         return spec, ()
     from pyprobe.slots.importing import resolve_files
 
-    resolved, paths = resolve_files(spec, folder, rest)
-    return plain_spec(resolved), tuple(paths)
+    resolved, paths = resolve_files(spec, folder)
+    return plain_spec(resolved), tuple(path.absolute() for path in paths)
 
 
 def _names_a_file(table: object) -> bool:
@@ -58,7 +58,9 @@ def _names_a_file(table: object) -> bool:
         return False
     for key in ("reels", "pays", "lines"):
         value = table.get(key)
-        if type(value) is str or (type(value) is dict and type(value.get("file")) is str):
+        if type(value) is str:
+            return True
+        if type(value) is dict and (key != "pays" or type(value.get("file")) is str):
             return True
     for key in ("modes", "variants", "bets"):
         inner = table.get(key)

@@ -12,6 +12,7 @@ from pyprobe.errors import InputError, LimitError
 from pyprobe.exact import shown
 from pyprobe.slots.spec import limits
 
+_TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods")
 _ENCODINGS = {
     codecs.BOM_UTF32_LE: "utf-32",
     codecs.BOM_UTF32_BE: "utf-32",
@@ -26,8 +27,12 @@ _DEEP_KEY = re.compile(
 
 
 def read_document(path: Path) -> object:
-    text = _read_text(path)
     suffix = path.suffix.lower()
+    if suffix in _TABLE_SUFFIXES:
+        raise InputError(
+            "a game file is TOML or JSON; `pyprobe slots import` writes one from tables like this"
+        )
+    text = _read_text(path)
     is_json = suffix == ".json" or (suffix != ".toml" and text.lstrip().startswith("{"))
     if not is_json and text.count(".") >= 64 and _DEEP_KEY.search(text):
         raise LimitError(f"a dotted key is nested past the limit of {limits.NESTING} levels")

@@ -93,9 +93,9 @@ def read_patterns(
         count = count if any_order else 1
         values.at_most(len(orders) + count, limits.PATTERNS, place, "patterns with their orders")
         matches = list(_orders(match)) if any_order else [match]
-        name = label = " ".join(matches[0]) + (" (any order)" if count > 1 else "")
+        name = " ".join(matches[0]) + (" (any order)" if count > 1 else "")
         while name in places or name in pays.tables:
-            label = name = f"{label} (pattern {index + 1})"
+            name += f" (pattern {index + 1})"
         places[name] = where
         orders += [
             Pattern(tuple(None if entry == ANY else entry for entry in order), prize, name)

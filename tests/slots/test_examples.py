@@ -1,0 +1,44 @@
+import json
+
+import pytest
+
+from pyprobe import InputError, slots
+from pyprobe.slots.bundled import example_path, example_paths
+
+
+@pytest.mark.parametrize("name", ["lines", "free-spins", "stepper", "ways", "bonuses"])
+def test_realistic_examples_return_about_96_percent(name):
+    assert 0.959 < slots.rtp(slots.example(name)) < 0.961
+
+
+def test_the_list_has_every_example_and_each_loads_without_a_warning(cli):
+    listed = json.loads(cli("slots", "examples", "--json").stdout)["examples"]
+    text = cli("slots", "examples").stdout
+    assert [entry["name"] for entry in listed] == list(example_paths())
+    assert len({slots.example(entry["name"]).name for entry in listed}) == len(listed) >= 8
+    assert all(entry["summary"] in text for entry in listed)
+
+
+def test_printing_and_copying(cli, tmp_path):
+    source = example_path("stepper").read_text(encoding="utf-8")
+    assert cli("slots", "examples", "stepper").stdout == source
+    cli("slots", "examples", "stepper", "-o", tmp_path)
+    cli("slots", "examples", "stepper", "-o", tmp_path / "mine.json")
+    assert slots.load(tmp_path / "mine.json") == slots.example("stepper")
+    refused = cli("slots", "examples", "lines", "-o", tmp_path / "stepper.toml", status=2)
+    assert "exists already" in refused.stderr
+    assert (tmp_path / "stepper.toml").read_text(encoding="utf-8") == source
+
+
+def test_an_unknown_name_gets_a_suggestion(cli):
+    with pytest.raises(InputError, match="did you mean 'stepper'"):
+        slots.example("steper")
+    assert (
+        "did you mean 'digits'" in cli("slots", "explain", "digit", "--stops", "0", status=2).stderr
+    )
+
+
+def test_a_file_comes_before_an_example_of_its_name(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "digits").write_text('name = "Mine"\nreels = ["A"]')
+    assert "Mine" in cli("slots", "explain", "digits", "--stops", "0").stdout
