@@ -208,7 +208,11 @@ def test_the_hash_never_changes():
         "bets": {"ante": {"cost": 2}},
     }
     hashes = [Game.from_dict(spec).hash for spec in (SMALL, FEATURED, ways)]
-    assert hashes == ["HASHES"]
+    assert hashes == [
+        "b27eb1708c26371fc493a35313a24f4bf2362f30b033fc1b67b03f2c286488d9",
+        "743dfaf66e3e22d154722014a3050dfc4d8f0c943b2ee35bded3ba93df43f4d7",
+        "198baf92b258f0f644b546e62fa0ecdb39939511a8233f06e9a41040fbbf888d",
+    ]
 
 
 @pytest.mark.parametrize(

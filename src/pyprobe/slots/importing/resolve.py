@@ -35,16 +35,13 @@ _SHEET_WORDS = {"reels": ("reel", "strip"), "pays": ("pay",), "lines": ("line",)
 _MAX_CELLS_IN_ALL = 4 * MAX_CELLS
 
 
-def resolve_files(
-    spec: Mapping[str, Any], folder: PathLike, rest: Mapping[str, Any] | None = None
-) -> tuple[Spec, tuple[Path, ...]]:
+def resolve_files(spec: Mapping[str, Any], folder: PathLike) -> tuple[Spec, tuple[Path, ...]]:
     """The game with its reels, pays and lines inline, and the paths that were read.
 
-    If `spec` is only some keys of a game, `rest` has the others. Whatever else is wrong with the
-    game is left for its validation to name.
+    Whatever else is wrong with the game is left for its validation to name.
     """
     files = Files(Path(folder))
-    return _resolve(spec, rest or {}, "", files, depth=0), files.paths
+    return _resolve(spec, {}, "", files, depth=0), files.paths
 
 
 class Files:

@@ -1,6 +1,6 @@
 """Other bets on a game. Each is written out as a game of its own."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from fractions import Fraction
 from typing import Any
 
@@ -10,22 +10,20 @@ from pyprobe.slots.spec import keys, limits, values
 from pyprobe.slots.spec.features import Features, read_credits, read_spins
 from pyprobe.slots.spec.plain import Spec, plain_number
 from pyprobe.slots.spec.rules import ReadGame, read_bet, read_rules, unawarded
+from pyprobe.slots.spec.spin import SpinReader, dropped_by
 
 
-def read_other_bet(game: Spec, value: object, place: str) -> tuple[Spec, ReadGame]:
+def read_other_bet(
+    game: Spec, value: object, place: str, reader: SpinReader
+) -> tuple[Spec, ReadGame]:
     """The keys of the game as it is played at this bet, and its rules. `game` has been checked."""
     bet = values.table(value, place, keys.BET)
     values.not_both(bet, "buy", "variants", place)
-    spec = {key: item for key, item in game.items() if key != "bets"}
-    if "reels" in bet:
-        spec.pop("weights", None)
-    if bet.get("wins", "lines") != "lines":
-        spec = {key: item for key, item in spec.items() if key not in keys.LINE_GAME}
-    spec |= {key: item for key, item in bet.items() if key not in keys.BET_ONLY}
+    spec = _replaced(_without(game, {"bets"}), _without(bet, keys.BET_ONLY))
     stake = read_bet(game)
     spec["bet"] = plain_number(stake)
     if not keys.BET_ONLY.issuperset(bet):
-        _read_within(spec, place)  # The steps below rely on keys that have been checked.
+        _read_within(spec, place, reader)  # The steps below rely on keys that have been checked.
     if "first_lines" in bet:
         lines = len(spec.get("lines", ()))
         count = to_whole(bet["first_lines"], f"{place}.first_lines", 1, limits.LINES)
@@ -39,27 +37,52 @@ def read_other_bet(game: Spec, value: object, place: str) -> tuple[Spec, ReadGam
     if "buy" in bet:
         if cost is None:
             raise InputError(f"{place} needs the price of its feature: 'cost' or 'cost_times_bet'")
-        spec["variants"] = [_bought_spin(bet["buy"], f"{place}.buy", Features(spec, stake))]
+        spec = _bought(spec, _buying_scatter(bet["buy"], f"{place}.buy", Features(spec, stake)))
     spec["bet"] = plain_number(cost or stake)
     if cost is not None and cost != stake:
         spec = _rescaled(spec, Fraction(stake) / cost)
-    read = _read_within(spec, place)
+    read = _read_within(spec, place, reader)
     for key, name in list(unawarded(spec, read.rules)):
         if name in bet.get(key, ()) and name not in game.get(key, ()):
             raise InputError(f"{place}.{key}.{name} is listed, but nothing awards it")
-        spec[key] = {other: item for other, item in spec[key].items() if other != name}
+        spec[key] = _without(spec[key], {name})
     return spec, read
 
 
-def _read_within(spec: Spec, place: str) -> ReadGame:
+def _read_within(spec: Spec, place: str, reader: SpinReader) -> ReadGame:
     try:
-        return read_rules(spec)
+        return read_rules(spec, reader)
     except InputError as error:
         raise type(error)(f"in {place}: {error}") from None
 
 
-def _bought_spin(value: object, place: str, features: Features) -> Spec:
-    """A paid spin of one blank reel, whose scatter never shows and awards at a count of 0."""
+def _replaced(table: Spec, given: Spec) -> Spec:
+    return _without(table, dropped_by(given)) | given
+
+
+def _without(table: Spec, unwanted: Collection[str]) -> Spec:
+    return {key: value for key, value in table.items() if key not in unwanted}
+
+
+def _bought(spec: Spec, scatter: Spec) -> Spec:
+    """The paid spin becomes one blank reel, and the modes take over what they inherited."""
+    inherited = {key: value for key, value in spec.items() if key in keys.SPIN}
+    listed = spec.get("modes", {})
+    modes = listed | {keys.FREE: listed.get(keys.FREE, {})} if "spins" in scatter else {}
+    if "reels" not in inherited:
+        for name, mode in modes.items():
+            if any("reels" not in mode | variant for variant in mode.get("variants", [{}])):
+                raise InputError(f"in modes.{name}: the key 'reels' is missing")
+    # The multiplier stays, so that a bought bonus pays what a won one does.
+    return _without(spec, keys.SPIN - {"multiplier"} | {"variants"}) | {
+        "reels": ["buy"],
+        "scatters": {"buy": scatter},
+        "modes": {name: _replaced({"scatters": {}} | inherited, m) for name, m in modes.items()},
+    }
+
+
+def _buying_scatter(value: object, place: str, features: Features) -> Spec:
+    """A scatter that counts on no reel, and awards the feature at a count of 0."""
     buy = values.table(value, place, keys.BUY)
     scatter: Spec = {"on_reels": [False]}
     if "spins" in buy:
@@ -71,20 +94,7 @@ def _bought_spin(value: object, place: str, features: Features) -> Spec:
         raise InputError(f"{place} needs 'spins'" + ("" if "mode" in buy else " or 'bonus'"))
     if "bonus" in buy:
         scatter["bonus"] = {"0": features.award("bonus", buy["bonus"], f"{place}.bonus").name}
-    return {
-        "weight": 1,
-        "reels": ["buy"],
-        "rows": 1,
-        "wins": "lines",
-        "lines": [[0]],
-        "direction": "left",
-        "pays": {},
-        "groups": {},
-        "patterns": [],
-        "wilds": {},
-        "scatters": {"buy": scatter},
-        "cascade": False,
-    }
+    return scatter
 
 
 def _rescaled(spec: Spec, factor: Exact) -> Spec:

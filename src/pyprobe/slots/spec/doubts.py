@@ -39,12 +39,17 @@ class _Survey:
         strips = {id(read.strips): read.strips for read in spins}.values()
         self._on_reels = frozenset().union(*(strip.distinct for each in strips for strip in each))
         self._spins = spins
-        self._windows: dict[tuple[int, frozenset[str]], int] = {}
+        self._windows: dict[tuple[int, int, int, frozenset[str]], int] = {}
 
     def pays(self, place: str, spins: list[ReadSpin]) -> Iterator[str]:
-        for name, row in spins[0].pays.entries.items():
-            paying = [entry for entry in row if entry.value != NO_PRIZE]
-            if not paying:
+        first = spins[0]
+        # The common case, settled at once: a symbol that is on every reel can make any run.
+        everywhere = frozenset.intersection(*(strip.distinct for strip in first.strips))
+        longest = len(first.strips) if first.spin.wins in ("lines", "ways") else 0
+        for name, row in first.pays.entries.items():
+            if not row or (name in everywhere and row[-1].low <= longest):
+                continue
+            if not (paying := [entry for entry in row if entry.value != NO_PRIZE]):
                 continue
             if name not in self._on_reels and all(name not in s.spin.groups for s in spins):
                 yield f"{place}.{name}: {self._missing(name)}"
@@ -53,21 +58,13 @@ class _Survey:
                 yield _out_of_reach(f"{place}.{name}", paying, most)
 
     def patterns(self, place: str, spins: list[ReadSpin]) -> Iterator[str]:
-        possible = {
-            order.name
-            for read in spins
-            for order in read.spin.patterns
-            if all(
-                name is None or not strip.distinct.isdisjoint(_fitting(read.spin, name))
-                for name, strip in zip(order.match, read.strips, strict=True)
-            )
-        }
         known = self._on_reels.union(*(read.spin.groups for read in spins))
         first = spins[0].patterns
-        for label, orders in groupby(first.orders, lambda order: order.name):
-            if unknown := [name for name in next(orders).match if name and name not in known]:
+        for label, group in groupby(first.orders, lambda order: order.name):
+            matches = [order.match for order in group]
+            if unknown := [name for name in matches[0] if name and name not in known]:
                 yield f"{first.places[label]}: {self._missing(unknown[0])}"
-            elif label not in possible:
+            elif not any(_can_match(read, match) for read in spins for match in matches):
                 yield f"{first.places[label]} cannot occur: a reel lacks the symbol that it needs"
 
     def groups(self, place: str, spins: list[ReadSpin]) -> Iterator[str]:
@@ -90,8 +87,9 @@ class _Survey:
                 yield f"{place}.{name}: {self._missing(symbol)}"
             if symbols.isdisjoint(self._on_reels):
                 continue
-            most = max(self._most_scatters(read.spin, name) for read in spins)
-            landing = max(self._most_scatters(read.spin, name, landed=True) for read in spins)
+            landing = max(self._most_scatters(read.spin, name, falls=False) for read in spins)
+            falling = (self._most_scatters(s.spin, name, True) for s in spins if s.spin.cascade)
+            most = max([landing, *falling])
             highest = max((row[-1].high for row in tables.values() if row), default=0)
             for key, row in tables.items():
                 paying = [entry for entry in row if entry.value != NO_PRIZE]
@@ -150,16 +148,14 @@ class _Survey:
                 else reel.tallest
                 for reel, strip in zip(spin.reels, read.strips, strict=True)
             )
-        if all(name in strip.distinct for strip in read.strips):
-            return len(spin.reels)
         fitting = frozenset(spin.wilds) if name in spin.wilds else _fitting(spin, name)
         marks = "".join("." if s.distinct.isdisjoint(fitting) else "x" for s in read.strips)
         runs = list(map(len, marks.split(".")))
         starts = {"left": runs[:1], "right": runs[-1:], "both": [runs[0], runs[-1]]}
         return max(starts.get(spin.direction, runs))
 
-    def _most_scatters(self, spin: Spin, name: str, landed: bool = False) -> int:
-        scatter, falls = spin.scatters[name], spin.cascade is not None and not landed
+    def _most_scatters(self, spin: Spin, name: str, falls: bool) -> int:
+        scatter = spin.scatters[name]
         reels = compress(spin.reels, scatter.on_reels)
         return sum(self._most_on_reel(reel, scatter.symbols, falls) for reel in reels)
 
@@ -169,7 +165,7 @@ class _Survey:
         if not reel.ordered:
             counts = compress(reel.weights, map(symbols.__contains__, reel.symbols))
             return min(reel.tallest, sum(counts))
-        key = (id(reel), symbols)
+        key = (id(reel.symbols), id(reel.weights), reel.tallest, symbols)
         if key not in self._windows:
             self._windows[key] = _most_in_window(reel, symbols)
         return self._windows[key]
@@ -185,6 +181,13 @@ def _most_in_window(reel: Reel, symbols: frozenset[str]) -> int:
     if not all(reel.weights):
         counts = bytes(compress(counts, reel.weights))
     return next(count for count in range(height, -1, -1) if count in counts)
+
+
+def _can_match(read: ReadSpin, match: tuple[str | None, ...]) -> bool:
+    return all(
+        name is None or not strip.distinct.isdisjoint(_fitting(read.spin, name))
+        for name, strip in zip(match, read.strips, strict=True)
+    )
 
 
 def _fitting(spin: Spin, name: str) -> frozenset[str]:

@@ -1,6 +1,6 @@
 """The keys of each table of a game file, and the words that a key may take."""
 
-from typing import Final
+from typing import Literal, get_args
 
 LINE_GAME = frozenset({"lines", "direction", "patterns"})
 SPIN = LINE_GAME | {
@@ -39,10 +39,10 @@ JACKPOT = frozenset({"pay", "pay_times_bet"})
 BONUS_PRIZE = JACKPOT | {"weight", "stop"}
 BUY = frozenset({"spins", "mode", "bonus"})
 
-WINS: Final = ("lines", "ways", "anywhere", "clusters")
-DIRECTIONS: Final = ("left", "right", "both", "adjacent")
-WILD_MULTIPLIERS: Final = ("largest", "product", "sum")
-COUNT_SCATTERS: Final = ("last", "each")
+WINS = get_args(Literal["lines", "ways", "anywhere", "clusters"])
+DIRECTIONS = get_args(Literal["left", "right", "both", "adjacent"])
+WILD_MULTIPLIERS = get_args(Literal["largest", "product", "sum"])
+COUNT_SCATTERS = get_args(Literal["last", "each"])
 
 FREE = "free"
 """The mode that spins are played in unless another is named. It need not be listed."""

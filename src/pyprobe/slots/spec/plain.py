@@ -4,6 +4,7 @@ import math
 import os
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
+from itertools import chain
 from numbers import Real
 from typing import Any
 
@@ -28,7 +29,7 @@ def plain_number(value: Exact) -> int | float | str:
     """An integer, a decimal where one reads back as the same number, or else a fraction."""
     if value.denominator == 1:
         return value.numerator
-    if abs(value) < 2**53 and to_exact(float(value), "a number") == value:
+    if -(2**53) < value < 2**53 and to_exact(float(value), "a number") == value:
         return float(value)
     return exact_text(value)
 
@@ -41,6 +42,8 @@ class _Copier:
         kind = type(value)
         if kind in _SCALARS:
             return value
+        if kind is float and value.is_integer() and abs(value) < 2**53:
+            return int(value)
         if kind is list or kind is tuple:
             return self._list(value, place, depth)
         if kind is dict or isinstance(value, Mapping):
@@ -48,8 +51,7 @@ class _Copier:
         if isinstance(value, str):
             return str.__str__(value)
         if isinstance(value, Real | Decimal):
-            finite = value.is_finite() if isinstance(value, Decimal) else abs(value) < math.inf
-            return plain_number(to_exact(value, place)) if finite else value
+            return plain_number(to_exact(value, place))
         if isinstance(value, os.PathLike):
             return os.fspath(value)
         if hasattr(value, "tolist") and isinstance(getattr(value, "size", None), int):
@@ -61,10 +63,11 @@ class _Copier:
         return value  # No key takes it, and the key's reader says so.
 
     def _array(self, array: Any, place: str, depth: int) -> Any:
-        if array.size > self._room:
-            self._spend(array.size, place, depth)
+        size = math.prod(length or 1 for length in getattr(array, "shape", (array.size,)))
+        if size > self._room:
+            self._spend(size, place, depth)
         # tolist() would widen a float32 0.1 to 0.10000000149011612.
-        if getattr(getattr(array, "dtype", None), "kind", "") == "f" and array.ndim:
+        if str(getattr(array, "dtype", "")) in ("float16", "float32") and array.ndim:
             return self._list(array, place, depth)
         self._spend(1, place, depth)
         return self.copy(array.tolist(), place, depth + 1)
@@ -73,6 +76,10 @@ class _Copier:
         self._spend(len(items), place, depth)
         if _SCALARS.issuperset(map(type, items)):
             return list(items)
+        if set(map(type, items)) == {list}:  # Such as lines, which are many and short.
+            self._spend(sum(map(len, items)), place, depth + 1)
+            if _SCALARS.issuperset(map(type, chain.from_iterable(items))):
+                return list(map(list, items))
         return [self.copy(item, f"{place}[{i}]", depth + 1) for i, item in enumerate(items)]
 
     def _table(self, table: Mapping[Any, Any], place: str, depth: int) -> Spec:

@@ -10,6 +10,7 @@ from pyprobe.slots.spec.bets import read_other_bet
 from pyprobe.slots.spec.doubts import find_doubts
 from pyprobe.slots.spec.plain import Spec, plain_spec
 from pyprobe.slots.spec.rules import read_rules, unawarded
+from pyprobe.slots.spec.spin import SpinReader
 
 
 class Reading(NamedTuple):
@@ -19,11 +20,12 @@ class Reading(NamedTuple):
 
 
 def read_game(spec: Spec) -> Reading:
-    main = read_rules(spec)
+    reader = SpinReader()
+    main = read_rules(spec, reader)
     doubts = find_doubts(main.spins)
     bets = {}
     for name, bet in values.named_tables(spec.get("bets", {}), "bets", limits.BETS).items():
-        bet_spec, read = read_other_bet(spec, bet, f"bets.{name}")
+        bet_spec, read = read_other_bet(spec, bet, f"bets.{name}", reader)
         bets[name] = (bet_spec, read.rules)
         if "buy" not in bet and not keys.BET_ONLY.issuperset(bet):
             doubts += [f"in bets.{name}: {d}" for d in find_doubts(read.spins) if d not in doubts]

@@ -1,6 +1,8 @@
 """A whole round's rules: the bet, the modes with their variants, and what they award."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
 from typing import NamedTuple
 
 from pyprobe.errors import InputError
@@ -10,6 +12,8 @@ from pyprobe.slots.spec import keys, limits, values
 from pyprobe.slots.spec.features import Features
 from pyprobe.slots.spec.plain import Spec
 from pyprobe.slots.spec.spin import DEFAULTS, Layers, ReadSpin, SpinReader, overlay
+
+_Reader = Callable[[Layers], ReadSpin]
 
 
 class ReadGame(NamedTuple):
@@ -25,7 +29,7 @@ class _ReadMode(NamedTuple):
     """What its spins name, with the place, also in variants of weight 0."""
 
 
-def read_rules(spec: Spec) -> ReadGame:
+def read_rules(spec: Spec, spins: SpinReader) -> ReadGame:
     """Check every key but `bets`. Modes, bonuses and jackpots that nothing awards are left out."""
     values.table(spec, "", keys.GAME)
     _check_heading(spec)
@@ -33,14 +37,13 @@ def read_rules(spec: Spec) -> ReadGame:
     features = Features(spec, read_bet(spec))
     if BASE in features.modes:
         raise InputError(f"modes.{BASE}: {BASE!r} is the name of the paid spin; choose another")
-    reader = SpinReader(features)
+    reader = partial(spins.read, features=features)
     found = {BASE: _read_mode(reader, top, spec, "")}
+    listed = {name: _read_free_mode(reader, top, t, name) for name, t in features.modes.items()}
     waiting = list(_awarded_modes(BASE, found[BASE], features))
     for name in waiting:
         if name not in found:
-            place = f"modes.{name}"
-            table = values.table(features.modes.get(name, {}), place, keys.MODE)
-            found[name] = _read_mode(reader, overlay(top, table, place), table, place)
+            found[name] = listed.get(name) or _read_free_mode(reader, top, {}, name)
             waiting += _awarded_modes(name, found[name], features)
     named = {award for mode in found.values() for award in mode.awards}
     rules = Rules(
@@ -74,11 +77,18 @@ def _check_heading(spec: Spec) -> None:
         raise InputError(f"format is {shown(version)}, but this release reads format 1 only")
     if "name" in spec and spec["name"] != "":
         values.name(spec["name"], "name")
-    if type(spec.get("$schema", "")) is not str:
-        raise InputError(f"$schema must be text, not {shown(spec['$schema'])}")
+    schema = spec.get("$schema", "")
+    if type(schema) is not str or not schema.isprintable():
+        raise InputError(f"$schema must be a path or an address, not {shown(schema)}")
 
 
-def _read_mode(reader: SpinReader, layers: Layers, table: Spec, place: str) -> _ReadMode:
+def _read_free_mode(reader: _Reader, top: Layers, value: object, name: str) -> _ReadMode:
+    place = f"modes.{name}"
+    table = values.table(value, place, keys.MODE)
+    return _read_mode(reader, overlay(top, table, place), table, place)
+
+
+def _read_mode(reader: _Reader, layers: Layers, table: Spec, place: str) -> _ReadMode:
     prefix = f"{place}." if place else ""
     if "variants" in table:
         weighted = _read_variants(reader, layers, table["variants"], f"{prefix}variants")
@@ -95,7 +105,7 @@ def _read_mode(reader: SpinReader, layers: Layers, table: Spec, place: str) -> _
 
 
 def _read_variants(
-    reader: SpinReader, layers: Layers, value: object, place: str
+    reader: _Reader, layers: Layers, value: object, place: str
 ) -> list[tuple[int, ReadSpin]]:
     weighted = []
     for index, item in enumerate(values.listed(value, place, "variants", limits.VARIANTS)):
@@ -104,12 +114,31 @@ def _read_variants(
         weight = values.weight(values.required(variant, "weight", where), f"{where}.weight")
         weighted.append((weight, _read_spin(reader, overlay(layers, variant, where), where)))
     values.check_total(sum(weight for weight, _ in weighted), place)
+    _check_replaced(reader, layers, [read.layers for _, read in weighted])
     return weighted
 
 
-def _read_spin(reader: SpinReader, layers: Layers, place: str) -> ReadSpin:
+def _check_replaced(reader: _Reader, layers: Layers, variants: list[Layers]) -> None:
+    """A value that every variant replaces is never played, but must still be a sound one."""
+    replaced = {
+        key: given
+        for key, given in layers.items()
+        if given is not DEFAULTS.get(key) and all(own[key] is not given for own in variants)
+    }
+    if not replaced:
+        return
+    if "reels" in layers:
+        with suppress(InputError):
+            reader(layers)
+            return
+    # It may rely on keys that only the variants give.
+    weights = {"weights": layers["weights"]} if "reels" in replaced else {}
+    reader(variants[0] | weights | replaced)
+
+
+def _read_spin(reader: _Reader, layers: Layers, place: str) -> ReadSpin:
     try:
-        return reader.read(layers)
+        return reader(layers)
     except InputError as error:
         if str(error).startswith(place):
             raise

@@ -30,16 +30,16 @@ def read_scatters(
         where = f"{place}.{name}"
         scatter = values.table(item, where, keys.SCATTER)
         tables = found.entries[name] = _read_tables(scatter, where, name, features)
-        prizes = [NO_PRIZE] * (cells + 1)
+        prizes = (NO_PRIZE,) * (cells + 1)
         for key, entries in tables.items():
-            for low, high, prize in entries:
-                found.awards.update((award, f"{where}.{key}") for award, _ in prize.awards)
-                for count in range(low, min(high, cells) + 1):
-                    prizes[count] = _together(prizes[count], prize)
+            for entry in entries:
+                for award, _ in entry.value.awards:
+                    found.awards[award] = f"{where}.{key}"
+            prizes = tuple(map(_together, prizes, values.spread(entries, cells, NO_PRIZE)))
         found.rules[name] = Scatter(
             frozenset(values.names(scatter.get("symbols", [name]), f"{where}.symbols")),
             _read_on_reels(scatter.get("on_reels", [True] * reels), f"{where}.on_reels", reels),
-            tuple(prizes),
+            prizes,
         )
     return found
 
@@ -81,13 +81,13 @@ def _read_spin_awards(
 ) -> list[Entry[Prize]]:
     entries = []
     for entry in _joined_draws(values.by_count(value, place, read_spins, lowest=0)):
-        low, high, spins = entry
+        spins = entry.value
         if isinstance(spins, int):
             awards = ((Award("spins", mode), spins),) if spins else ()
         else:
-            label = f"{values.span_text(entry)} {scatter}" if high else scatter
+            label = f"{values.span_text(entry)} {scatter}" if entry.high else scatter
             awards = ((features.draw(label, Draw(mode, spins)), 1),)
-        entries.append(Entry(low, high, Prize(0, awards)))
+        entries.append(Entry(entry.low, entry.high, Prize(0, awards)))
     return entries
 
 
@@ -104,6 +104,6 @@ def _joined_draws(entries: list[Entry[Any]]) -> list[Entry[Any]]:
 
 
 def _together(first: Prize, second: Prize) -> Prize:
-    if first is NO_PRIZE:
-        return second
+    if first is NO_PRIZE or second is NO_PRIZE:
+        return second if first is NO_PRIZE else first
     return Prize(first.credits + second.credits, tuple(sorted(first.awards + second.awards)))

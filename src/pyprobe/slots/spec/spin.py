@@ -15,24 +15,22 @@ T = TypeVar("T")
 Layers = dict[str, tuple[Any, str]]
 """Each key of a spin with its value and the place where that is written."""
 
-DEFAULTS: Layers = {
-    key: (value, key)
-    for key, value in {
-        "weights": None,
-        "rows": 1,
-        "wins": "lines",
-        "lines": None,
-        "direction": "left",
-        "pays": {},
-        "groups": {},
-        "patterns": [],
-        "wilds": {},
-        "wild_multipliers": "largest",
-        "scatters": {},
-        "cascade": False,
-        "multiplier": 1,
-    }.items()
+_DEFAULT_VALUES: Spec = {
+    "weights": None,
+    "rows": 1,
+    "wins": "lines",
+    "lines": None,
+    "direction": "left",
+    "pays": {},
+    "groups": {},
+    "patterns": [],
+    "wilds": {},
+    "wild_multipliers": "largest",
+    "scatters": {},
+    "cascade": False,
+    "multiplier": 1,
 }
+DEFAULTS: Layers = {key: (value, key) for key, value in _DEFAULT_VALUES.items()}
 
 
 class ReadSpin(NamedTuple):
@@ -53,13 +51,15 @@ class ReadSpin(NamedTuple):
         return self.layers[key][1]
 
 
+def dropped_by(table: Spec) -> list[str]:
+    """The inherited keys that cannot follow into a table that gives these."""
+    dropped = ["weights"] if "reels" in table else []
+    return dropped if table.get("wins", "lines") == "lines" else [*dropped, *keys.LINE_GAME]
+
+
 def overlay(layers: Layers, table: Spec, place: str) -> Layers:
     """The keys of a spin once `table` has replaced those that it gives."""
-    merged = dict(layers)
-    if "reels" in table:
-        merged["weights"] = DEFAULTS["weights"]
-    if table.get("wins", "lines") != "lines":
-        merged.update((key, DEFAULTS[key]) for key in keys.LINE_GAME)
+    merged = layers | {key: DEFAULTS[key] for key in dropped_by(table)}
     prefix = f"{place}." if place else ""
     for key, value in table.items():
         if value is None:
@@ -70,19 +70,19 @@ def overlay(layers: Layers, table: Spec, place: str) -> Layers:
 
 
 class SpinReader:
-    """Reads each value once, so that the spins that inherit a key share what was made of it."""
+    """Reads each value once, so that the spins and bets that inherit it share the result."""
 
-    def __init__(self, features: Features) -> None:
-        self._features = features
-        self._made: dict[Hashable, Any] = {}
+    def __init__(self) -> None:
+        self._made: dict[Hashable, tuple[Any, object]] = {}
+        self._stops = 0
 
-    def read(self, layers: Layers) -> ReadSpin:
+    def read(self, layers: Layers, features: Features) -> ReadSpin:
         if "reels" not in layers:
             raise InputError("the key 'reels' is missing")
-        once, features = self._once, self._features
+        once = self._once
         kind = values.word(*layers["wins"], keys.WINS)
         direction = values.word(*layers["direction"], keys.DIRECTIONS)
-        strips = once(screen.read_strips, *layers["reels"])
+        strips = once(self._read_strips, *layers["reels"])
         weights = once(screen.read_weights, *layers["weights"], strips)
         rows = once(screen.read_rows, *layers["rows"], len(strips), kind)
         reels = once(screen.make_reels, strips, weights, rows, layers["reels"][1])
@@ -112,13 +112,18 @@ class SpinReader:
         _check_together(read)
         return read
 
+    def _read_strips(self, value: object, place: str) -> list[screen.Strip]:
+        strips = screen.read_strips(value, place)
+        self._stops += sum(len(strip.symbols) for strip in strips)
+        values.at_most(self._stops, limits.VALUES, "the game", "stops on all its reels")
+        return strips
+
     def _once(self, read: Callable[..., T], *arguments: Any) -> T:
-        # What is not a simple value stays alive in the game's data or in `_made`, and so keeps
-        # its id. `heights` is the only plain tuple.
+        # Large arguments are told apart by their ids, which hold since `_made` keeps them alive.
         key = (read, *[a if type(a) in (str, int, tuple) else id(a) for a in arguments])
         if key not in self._made:
-            self._made[key] = read(*arguments)
-        made: T = self._made[key]
+            self._made[key] = (read(*arguments), arguments)
+        made: T = self._made[key][0]
         return made
 
 
@@ -141,7 +146,7 @@ def _check_together(read: ReadSpin) -> None:
             f"{place}: only a line win or a scatter can award a {award.kind}, "
             f"but wins is {spin.wins!r}"
         )
-    symbols = set(spin.wilds).union(
+    symbols = set[str | None](spin.wilds).union(
         *(strip.distinct for strip in read.strips),
         *(scatter.symbols for scatter in spin.scatters.values()),
     )

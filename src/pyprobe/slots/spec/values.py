@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
-from typing import Any, Generic, NamedTuple, TypeVar
+from operator import attrgetter
+from typing import Any, Generic, TypeVar
 
 from pyprobe.errors import InputError, LimitError
 from pyprobe.exact import Exact, exact_text, shown, to_exact, to_whole
@@ -27,7 +29,8 @@ _HOMES = (
 )
 
 
-class Entry(NamedTuple, Generic[T]):
+@dataclass(slots=True)
+class Entry(Generic[T]):
     """One key of a table by count."""
 
     low: int
@@ -119,7 +122,10 @@ def names(value: object, place: str, empty: bool = False) -> list[str]:
     return [name(item, f"{place}[{index}]") for index, item in enumerate(items)]
 
 
-def check_names(found: Iterable[str], place: str) -> None:
+def check_names(found: Collection[str], place: str) -> None:
+    joined = "".join(found)
+    if len(joined) <= limits.NAME_LENGTH and joined.isascii() and "" not in found:
+        return
     for text in found:
         if len(text) > limits.NAME_LENGTH:
             raise LimitError(
@@ -133,6 +139,8 @@ def check_names(found: Iterable[str], place: str) -> None:
 
 
 def amount(value: object, place: str) -> Exact:
+    if type(value) is int and 0 <= value <= _LARGEST_AMOUNT:
+        return value
     number = to_exact(value, place)
     if number < 0:
         raise InputError(f"{place} must not be negative, but is {shown(value)}")
@@ -171,8 +179,8 @@ def by_count(
             raise InputError(f'{place}: {shown(key)} is not a count such as 3, "8-9" or "12+"')
         if span[0] < lowest:
             raise InputError(f"{place}: {shown(key)} is too low; counts here start at {lowest}")
-        entries.append(Entry(*span, read(item, f"{place}.{key}")))
-    entries.sort(key=lambda entry: entry.low)
+        entries.append(Entry(span[0], span[1], read(item, f"{place}.{key}")))
+    entries.sort(key=attrgetter("low"))
     for first, second in pairwise(entries):
         if second.low <= first.high:
             raise InputError(
@@ -184,9 +192,9 @@ def by_count(
 def spread(entries: Iterable[Entry[T]], highest: int, missing: T) -> tuple[T, ...]:
     """The value at each count from 0 to `highest`."""
     values = [missing] * (highest + 1)
-    for low, high, value in entries:
-        for count in range(low, min(high, highest) + 1):
-            values[count] = value
+    for entry in entries:
+        for count in range(entry.low, 1 + (entry.high if entry.high < highest else highest)):
+            values[count] = entry.value
     return tuple(values)
 
 

@@ -18,7 +18,7 @@ def toml_text(spec: Spec) -> str:
     return "\n".join(_spin_lines(spec, "")).lstrip("\n") + "\n"
 
 
-def _is_flat(value: object) -> bool:
+def _is_flat(value: Any) -> bool:
     items = value.values() if isinstance(value, dict) else value
     return not isinstance(value, dict | list) or {dict, list}.isdisjoint(map(type, items))
 
