@@ -147,7 +147,7 @@ class Figures(RoundFigures):
         cap = max_win * self._bet
         if self._exact_round is not None:
             return Capped(at_most(self._exact_round, cap), self._bet, max_win, self.rtp)
-        return Capped(self._bounded_round(cap).capped(cap), self._bet, max_win, self.rtp)
+        return Capped(self._bounded_round(cap).capped(), self._bet, max_win, self.rtp)
 
     def volatility_index(self, *, confidence: float | None = None, z: float | None = None) -> float:
         """z × `standard_deviation`. Give a two-sided `confidence` (0.95 by default) or `z`."""

@@ -91,13 +91,13 @@ def test_the_distribution_has_the_exact_moments(seed):
     )
 
 
-@pytest.mark.parametrize("points", [2**19, 40, 8])
+@pytest.mark.parametrize("points", [2**19, 100, 40, 8])
 @pytest.mark.parametrize("seed", range(5))
 def test_bounds_hold_on_fine_and_coarse_grids(seed, points):
     game, cap = feature_game(seed, finite=True), Fraction(37, 3)
     chances = round_chances(game, cap=cap, steps=10**8)
     solved = bounded_round(game, cap, max_points=points)
-    credits = solved.capped(cap)
+    credits = solved.capped()
     assert_within(credits, chances)
     assert_moments_within(credits, chances)
     for level in ("0.5", "0.9", "0.99"):
@@ -112,7 +112,7 @@ def test_long_capped_features_are_within_their_bounds(strip):
     scatters = {"S": {"pays": {1: 1}, "spins": {1: 2}}, "T": {"spins": {1: 3}}}
     game = one_reel(strip, scatters=scatters, modes={"free": {"max_spins": 70}})
     chances = round_chances(game, number=float, steps=10**8)
-    credits = bounded_round(game, 150).capped(150)
+    credits = bounded_round(game, 150).capped()
     assert credits.error < 1e-9
     assert_within(credits, chances, slack=1e-14)
 
@@ -124,9 +124,18 @@ def test_an_odd_jackpot_does_not_blur_the_other_amounts():
         scatters=scatters,
         jackpots={"top": {"pay": "1234.56789"}},
     )
-    credits = bounded_round(game, 2000, max_points=5000).capped(2000)
+    credits = bounded_round(game, 2000, max_points=5000).capped()
     assert credits.error < 1e-6
     assert credits.probability(Fraction("1234.56789")).value == pytest.approx(1 / 4_000_001)
+
+
+def test_a_far_cap_keeps_the_precision_of_a_near_one():
+    credits = bounded_round(one_reel(), 10**12, max_points=2000).capped()
+    assert credits.error < 1e-10
+    assert 1.5 in credits.mean
+    assert credits.mean.error < 1e-6
+    assert 1 / 16 in credits.probability(1)
+    assert credits.at_least(10**12).low == 0
 
 
 def test_bands_cover_every_round_once():

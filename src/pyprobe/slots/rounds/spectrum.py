@@ -72,8 +72,9 @@ class SpectralWins(Composer[Spectrum]):
         grid = self._grid
         damped = np.zeros(grid.size)
         for branch in branches:
-            steps, chances = grid_chances(branch, grid.unit, grid.last)
-            damped[steps] += chances * np.exp(-grid.damping * steps)
+            paid = step_chances(branch, grid.unit, grid.last)
+            steps = np.fromiter(paid, np.int64)
+            damped[steps] += np.fromiter(paid.values(), float) * np.exp(-grid.damping * steps)
         error = (grid.transform_error + len(branches) * ROUNDING) * _norm(damped)
         return Spectrum(np.fft.rfft(damped), _SLACK * error)
 
@@ -182,18 +183,15 @@ class SpectralWins(Composer[Spectrum]):
         return 1 + error * sqrt(self._grid.size)
 
 
-def grid_chances(
-    branch: Branch, unit: Exact, last: int
-) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
-    """The distinct steps that a branch pays up to the last, and their chances, rounded once."""
+def step_chances(branch: Branch, unit: Exact, last: int) -> dict[int, float]:
+    """Each step that a branch pays up to the last, with its chance, which is rounded once."""
     top, bottom = branch.chance.numerator, branch.chance.denominator * branch.credits.total
     weights: dict[int, int] = {}
     for step, weight in zip(grid_steps(branch, unit), branch.credits.weights, strict=True):
         if step > last:
             break
         weights[step] = weights.get(step, 0) + weight
-    chances = [weight * top / bottom for weight in weights.values()]
-    return np.array(list(weights), dtype=np.int64), np.array(chances, dtype=np.float64)
+    return {step: weight * top / bottom for step, weight in weights.items()}
 
 
 def _norm(values: NDArray[np.float64]) -> float:
