@@ -105,7 +105,10 @@ def results(tmp_path_factory):
     jobs = {name: (spec, change) for name, (spec, change, _) in EDITS.items()}
     jobs |= {f"same {name}": (EDITS[name][0], id) for name in ("digits", "free spins", "ways")}
     for name, (sheet, *place, value) in FAULTS.items():
-        jobs[name] = FREE_SPINS, lambda b, s=sheet, p=place, v=value: setattr(cell(b[s], *p), "value", v)
+        jobs[name] = (
+            FREE_SPINS,
+            lambda b, s=sheet, p=place, v=value: setattr(cell(b[s], *p), "value", v),
+        )
     for name, (seed, forced) in RANDOM.items():
         spec = random_game(seed, cascade=False, max_win=False, **forced)
         jobs[name] = spec, lambda book, seed=seed: scramble(book, seed)
@@ -115,7 +118,9 @@ def results(tmp_path_factory):
             written[id(spec)] = books.write(spec, folder / f"written {name}.xlsx")
         paths.append(books.edited(written[id(spec)], folder / f"{name}.xlsx", change))
     sources = (written[id(spec)] for spec, _ in jobs.values())
-    return dict(zip(jobs, zip(sources, books.recalculated(paths, folder), strict=True), strict=True))
+    return dict(
+        zip(jobs, zip(sources, books.recalculated(paths, folder), strict=True), strict=True)
+    )
 
 
 def close(value):

@@ -9,14 +9,19 @@ from pyprobe.reports.numbers import amount, decimal, odds, percent, whole
 from pyprobe.reports.slots.wording import awards_text, mode_title, spin_title
 from pyprobe.slots.figures import Figures
 from pyprobe.slots.means import Candidate
+from pyprobe.slots.model import Rules
 from pyprobe.slots.results.par import ParRow
 
 
 def par_blocks(result: Figures, rows: Iterable[ParRow] | None = None) -> list[Block]:
     """A table of combinations for each spin: of all the PAR rows, or of those given."""
+    return par_tables(result.game._rules, result.par_table if rows is None else rows)
+
+
+def par_tables(rules: Rules, rows: Iterable[ParRow]) -> list[Block]:
     return [
-        _par_table(spin_title(result.game._rules, *place), list(alike))
-        for place, alike in groupby(result.par_table if rows is None else rows, lambda r: r[:2])
+        _par_table(spin_title(rules, *place), list(alike))
+        for place, alike in groupby(rows, lambda row: row[:2])
     ]
 
 

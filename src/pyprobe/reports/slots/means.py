@@ -1,0 +1,64 @@
+"""The figures of `pyprobe slots rtp`, as blocks and as JSON."""
+
+from fractions import Fraction
+
+from pyprobe.reports.document import Block, Facts, Heading, Paragraph, Table
+from pyprobe.reports.json_output import Json, figure
+from pyprobe.reports.numbers import fraction, percent
+from pyprobe.reports.slots.records import records
+from pyprobe.reports.slots.spin_tables import par_tables
+from pyprobe.reports.slots.wording import counted, listed, mode_title
+from pyprobe.slots.game import Game
+from pyprobe.slots.mean_return import MeanFigures
+from pyprobe.slots.model import BASE
+from pyprobe.version import __version__
+
+
+def mean_blocks(game: Game, figures: MeanFigures, full: bool) -> list[Block]:
+    """`full` adds the PAR rows, which a game that has no other source of them always gets."""
+    rules, rtp = game._rules, _decided(figures)
+    label = "RTP" if rules.max_win is None else "RTP before the cap"
+    exact, equals, _ = fraction(rtp).partition(" =")
+    rows = [
+        (
+            "RTP of the paid spin's line wins" if figures.left_out else label,
+            percent(rtp) + f" ({exact})" * bool(equals),
+        ),
+        ("Bet", counted(game.bet, "credit")),
+    ]
+    blocks: list[Block] = [Heading(game.name), Facts("", rows)]
+    if figures.left_out:
+        blocks.append(
+            Paragraph(
+                f"This is not the game's whole RTP. Left out: {listed(figures.left_out)}. "
+                "Scatters depend on the order of the stops, and symbol counts have none."
+            )
+        )
+    parts: dict[tuple[str, str], Fraction] = {}
+    for mode, kind, name, share in figures.rtp_parts:
+        key = mode_title(mode), "symbol wins" if kind == "symbol" else f"{kind} {name}"
+        parts[key] = parts.get(key, 0) + share
+    if len(parts) > 1:
+        cells = [[*key, percent(share)] for key, share in parts.items()]
+        blocks.append(Table("RTP by part", ["Spin", "Paid by", "RTP"], cells, left=(0, 1)))
+    if full or any(not reel.ordered for _, s in rules.modes[BASE].variants for reel in s.reels):
+        blocks += par_tables(rules, figures.par_table)
+    return blocks
+
+
+def mean_json(game: Game, figures: MeanFigures) -> Json:
+    return {
+        "name": game.name,
+        "hash": game.hash,
+        "version": __version__,
+        "bet": figure(game.bet),
+        "rtp": None if figures.rtp is None else figure(figures.rtp),
+        "partial_rtp": figure(_decided(figures)) if figures.left_out else None,
+        "left_out": list(figures.left_out),
+        "rtp_parts": records(figures.rtp_parts),
+        "par_table": records(figures.par_table),
+    }
+
+
+def _decided(figures: MeanFigures) -> Fraction:
+    return sum((part.rtp for part in figures.rtp_parts), Fraction(0))
