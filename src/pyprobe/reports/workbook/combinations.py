@@ -25,6 +25,7 @@ _FOUND, _DEDUCTED, _HITS, _PAY, _CREDITS, _RTP = 4, 5, 6, 8, 9, 10
 
 class Awarded(NamedTuple):
     source: str
+    length: int | str
     award: Award
     number: Term
     chance: Term
@@ -94,7 +95,9 @@ class ParTable:
         if self._exact:
             extra.append(Styled(exact_text(net.value), "computed right"))
         for award, number in win.awards:
-            self.awarded.append(Awarded(win.name, award, term(number), hits / self.cycle))
+            self.awarded.append(
+                Awarded(win.name, win.length, award, term(number), hits / self.cycle)
+            )
         return sheet.add(
             Styled(win.number, "quiet left"),
             Styled(win.name if win.number else f"{win.name} (scatter)", style),

@@ -126,7 +126,6 @@ class RoundWriter:
             for spin in spins
             for awarded in spin.table.awarded
             if awarded.award.kind in ("spins", "draw")
-            and self._rules.modes[spin.table.played.mode].retrigger
         ]
         self._write_lengths(awards)
         draws = {name: self._write_draw(name) for name in self._rules.draws}
@@ -163,7 +162,7 @@ class RoundWriter:
             for draw in self._rules.draws.values():
                 firsts.update(option.spins for option in draw.options if draw.mode == name)
             retriggers: dict[int, Term] = {}
-            for spin, (_, _, number, chance) in into:
+            for spin, (*_, number, chance) in into:
                 if spin.table.played.mode == name:
                     retriggers[number.value] = spin.chance * chance + retriggers.get(
                         number.value, 0
@@ -204,7 +203,7 @@ class RoundWriter:
         sheet.heading("Awards of free spins", note if self._lengths else "")
         sheet.header("Spin and scatter", "Mode", "Chance", "Spins", "Mean spins", left=(0, 1))
         rates: dict[tuple[str, str], list[Term]] = {}
-        for spin, (source, award, number, chance) in awards:
+        for spin, (source, length, award, number, chance) in awards:
             played = spin.table.played
             if played.mode in self._lengths:
                 continue
@@ -213,7 +212,7 @@ class RoundWriter:
             given *= 1 if award.kind == "spins" else number
             chance *= spin.chance
             row = sheet.add(
-                f"{played.title}: {source}",
+                f"{played.title}: {length} × {source}",
                 mode,
                 Styled(chance, "chance"),
                 Styled(given, "general"),

@@ -206,7 +206,7 @@ class Inputs:
             Styled(amount if amount or field.counts is None else None, "input general")
             for amount, field in zip(amounts, fields, strict=True)
         ]
-        return sheet.add(label, *cells, Styled(key, "quiet"))[1:-1]
+        return sheet.add(label, *cells, Styled(key, "quiet spill"))[1:-1]
 
     def _allow(self, sheet: Sheet, cells: list[Ref], whole: bool, required: bool) -> None:
         """Say what a row may hold, together with the row above where that is the same."""
@@ -235,7 +235,7 @@ def _count_headers(counts: list[Counts]) -> list[str]:
 def _count_columns(tables: Iterable[Spec], cells: int) -> list[Counts]:
     """A column for each count, up to one that stands for all the rest."""
     entries = [e for t in tables for e in values.by_count(t, "", lambda *_: None, lowest=0)]
-    ends = (low if high == values.OPEN_END else high + 1 for low, high, _ in entries)
+    ends = (e.low if e.high == values.OPEN_END else e.high + 1 for e in entries)
     first = min([1, *(entry.low for entry in entries)])
     last = min(max(ends, default=1), cells)
     counts = [(count, count) for count in range(first, last)]

@@ -66,6 +66,8 @@ class LayoutTable:
 
 
 def cells_text(cells: Cells) -> str:
+    if cells.blank and len(cells.symbols) > 2:
+        return "no line symbol"
     if not cells.negated:
         return " / ".join(cells.symbols)
     return f"not {' / '.join(cells.symbols)}" if cells.symbols else "any"

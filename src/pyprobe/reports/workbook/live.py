@@ -8,7 +8,7 @@ from pyprobe.reports.workbook import capped, combinations, counts, features, win
 from pyprobe.reports.workbook.combinations import ParTable
 from pyprobe.reports.workbook.counts import StopCounts
 from pyprobe.reports.workbook.features import Round, RoundWriter
-from pyprobe.reports.workbook.formulas import NotLive, Ref
+from pyprobe.reports.workbook.formulas import NotLive, Operand, Ref
 from pyprobe.reports.workbook.inputs import Inputs
 from pyprobe.reports.workbook.line_layouts import BY_LINE_ABOUT, LAYOUTS_ABOUT
 from pyprobe.reports.workbook.line_wins import DEDUCTIONS_ABOUT, WILD_RUNS_ABOUT, line_wins
@@ -17,7 +17,7 @@ from pyprobe.reports.workbook.scatter_wins import SCATTERS_ABOUT, scatter_wins
 from pyprobe.reports.workbook.sheet import Sheet
 from pyprobe.reports.workbook.ways_wins import WAYS_ABOUT, ways_wins
 from pyprobe.reports.workbook.wins import Win, Workings
-from pyprobe.slots.model import Rules
+from pyprobe.slots.model import Award, Rules
 from pyprobe.slots.spec.plain import Spec
 
 _LARGEST_CYCLE = 10**200
@@ -58,6 +58,8 @@ def write_live(spec: Spec, rules: Rules, spins: Sequence[Played], inputs: Inputs
             names = stop_counts[played.keys["reels"].table].names
             done.append((played, *_write_spin(sheets, played, inputs, names)))
         _, cycle, wins = next(entry for entry in done if _same_wins(played, entry[0]))
+        if not rules.modes[played.mode].retrigger:
+            wins = [win._replace(awards=_without_spins(win)) for win in wins]
         tables.append(ParTable(par_sheet, played, cycle, wins))
     whole = RoundWriter(round_sheet, capped_sheet, spec, rules, inputs).write(tables)
     if not sheets.deductions.cells:
@@ -80,6 +82,10 @@ def write_all_stop_counts(
         )
         for table, strips in inputs.strips.items()
     }
+
+
+def _without_spins(win: Win) -> tuple[tuple[Award, Operand], ...]:
+    return tuple(entry for entry in win.awards if entry[0].kind in ("bonus", "jackpot"))
 
 
 def _check(played: Played) -> None:

@@ -172,10 +172,14 @@ def _measured(value: Any, style: str) -> tuple[int, str]:
         if "header" in style:
             longest = max(map(len, value.split()), default=0)
             return max(longest + 1, min(len(value) // 2 + 3, 18)), f"left {style}"
+        if "spill" in style:
+            return 0, f"left {style}"
         side = "right" if "odds" in style else "left"
         return len(value) + len(value) // 8, f"{side} {style}"
     if abs(value) >= styles.WIDEST_NUMBER:
         return 12, f"right {style} huge"
+    if 0 < value < 1e-7 and "computed" in style:
+        return 9, f"right {style} tiny"
     digits = len(f"{int(value):,}")
     for name in style.split():
         if name in _DECIMALS:

@@ -26,6 +26,7 @@ STYLES: dict[str, dict[str, object]] = {
     },
     "computed": {"italic": True, "bg_color": "#EEF1F6"},
     "quiet": {"font_color": GREY},
+    "spill": {},
     "wrap": {"text_wrap": True},
     "left": {"align": "left", "indent": 1},
     "right": {"align": "right", "indent": 1},
@@ -37,6 +38,7 @@ STYLES: dict[str, dict[str, object]] = {
     "odds": {"num_format": "#,##0.00"},
     "decimal": {"num_format": "#,##0.000000"},
     "percent": {"num_format": "0.0000%"},
+    "tiny": {"num_format": "0.00E+00"},
     "chance": {"num_format": "0.000000%"},
 }
 

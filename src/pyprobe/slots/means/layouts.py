@@ -24,6 +24,8 @@ class Cells(NamedTuple):
 
     symbols: tuple[str, ...]
     negated: bool
+    blank: bool
+    """Whether that leaves only the symbols that no line win can use."""
 
 
 Layout = tuple[Cells, ...]
@@ -153,7 +155,8 @@ def _rivals(reader: LineReader, readings: Iterable[Reading]) -> tuple[Rival, ...
 
 def _cells(mask: int, symbols: list[str]) -> Cells:
     negated = bool(mask >> len(symbols))
-    return Cells(tuple(s for at, s in enumerate(symbols) if (mask >> at & 1) != negated), negated)
+    named = tuple(s for at, s in enumerate(symbols) if (mask >> at & 1) != negated)
+    return Cells(named, negated, mask == 1 << len(symbols))
 
 
 def _check(layouts: int) -> None:

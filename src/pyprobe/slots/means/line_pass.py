@@ -70,18 +70,20 @@ class LinePass(Generic[Memory]):
         plain_total = sum(plain.values())
         interrupted: dict[State, dict[Memory, int]] = {}
 
-        def move(step: Step, memories: dict[Memory, int], weight: int) -> None:
-            state, ended = step
-            if not self._whole_lines or (state[0] and state[0][0][1] > reel):
-                self._add(into.setdefault(state, {}), memories, ended, reel, weight)
+        add, step, every_line = self._add, self._step, not self._whole_lines
+
+        def move(taken: Step, memories: dict[Memory, int], weight: int) -> None:
+            state, ended = taken
+            if every_line or (state[0] and state[0][0][1] > reel):
+                add(into.setdefault(state, {}), memories, ended, reel, weight)
 
         for state, memories in states.items():
             continuing = [symbol for symbol in reader.continuing(state, reel) if symbol in plain]
             for symbol in (*wilds, *continuing):
-                move(self._step(state, reel, symbol), memories, weights[symbol])
+                move(step(state, reel, symbol), memories, weights[symbol])
             rest, ended = self._step(state, reel, None)
             if rest == FINISHED and reel and reader.starts == "first":
-                others = plain_total - sum(plain[symbol] for symbol in continuing)
+                others = plain_total - sum(map(plain.__getitem__, continuing))
                 move((rest, ended), memories, others)
             elif not (self._whole_lines and reel and rest[0] != state[0]):
                 # The interrupted state will read every plain symbol, so take back those read above.
@@ -89,10 +91,10 @@ class LinePass(Generic[Memory]):
                 self._add(after, memories, ended, reel, 1)
                 self._add(interrupted.setdefault(rest, {}), after, (), reel, 1)
                 for symbol in continuing:
-                    move(self._step(rest, reel, symbol), after, -plain[symbol])
+                    move(step(rest, reel, symbol), after, -plain[symbol])
         for state, memories in interrupted.items():
             for symbol, weight in plain.items():
-                move(self._step(state, reel, symbol), memories, weight)
+                move(step(state, reel, symbol), memories, weight)
 
     def _step(self, state: State, reel: int, symbol: str | None) -> Step:
         step = self._steps.get((state, symbol))

@@ -5,8 +5,8 @@ from itertools import pairwise
 from math import lcm
 from typing import Literal, NamedTuple
 
-from pyprobe.slots.means.targets import COMBINE, naturals, own_rows, stand_ins, targets, wins
-from pyprobe.slots.model import Prize, Spin
+from pyprobe.slots.means.targets import COMBINE, naturals, own_rows, stand_ins, targets
+from pyprobe.slots.model import NO_PRIZE, Prize, Spin
 
 WILD_RUN = 1
 """The bit of the run of wilds, which only wilds fit. Each target has one of the higher bits."""
@@ -74,6 +74,14 @@ class LineReader:
         self._bits = {name: 2 << place for place, name in enumerate(self._names)}
         self._own_rows = sum(self._bits[name] for name in own_rows(spin))
         self._cells = self._read_cells()
+        # For each length: the whole units of each row, and the bits of the rows that win.
+        by_length = list(zip(*spin.pays.values(), strict=True)) or [()] * (self.reels + 1)
+        self._units = [[int(credits * self._unit) for credits, _ in row] for row in by_length]
+        self._has_awards = [[bool(awards) for _, awards in row] for row in by_length]
+        self._winning = [
+            sum(2 << place for place, prize in enumerate(row) if prize != NO_PRIZE)
+            for row in by_length
+        ]
         self._fitting: dict[int, list[str]] = {}
         self._ranked: dict[int, list[int]] = {}
         self._shadowing = self._rising() if starts == "any" else -1
@@ -95,7 +103,8 @@ class LineReader:
                 grown.append((mask, length + 1, multiplier, own | cell.own))
         if cell.fits and (reel == 0 or self.starts != "first"):
             grown.append((cell.fits, 1, cell.multiplier, cell.own))
-            grown = self._unshadowed(grown)
+            if len(grown) > 1:
+                grown = self._unshadowed(grown)
         if matches:
             matches = self._match(matches, reel, symbol, ended)
         ended.sort(reverse=True)
@@ -200,30 +209,23 @@ class LineReader:
         _, length, multiplier, own = run
         if self.starts == "ends" and length < reel < self.reels:
             return
-        if own == NATURAL:
-            places = _places(mask)
-        elif own:
-            places = self._best(own, length) if mask & WILD_RUN else []
-            multiplier = 1
-        else:
-            places = self._best(mask, length)
+        if own > 0:
+            mask, multiplier = own if mask & WILD_RUN else 0, 1
+        if not (mask := mask & self._winning[length]):
+            return
+        places = _places(mask) if own == NATURAL or self._every_row else self._best(mask, length)
         earliness = length - reel if self.starts == "any" else 0
         for place in places:
-            credits, awards = self.spin.pays[self._names[place]][length]
-            if credits or awards:
-                factor = multiplier if credits else 1
-                units = int(credits * self._unit) * factor
-                order = (True, earliness, own > 0, length, -place)
-                ended.append(Reading(bool(awards), units, *order, factor, own >= 0))
+            units = self._units[length][place]
+            rank = self._has_awards[length][place], units * multiplier
+            order = (True, earliness, own > 0, length, -place)
+            ended.append(Reading(*rank, *order, multiplier if units else 1, own >= 0))
 
     def _best(self, mask: int, length: int) -> list[int]:
-        """The place of the row in `mask` that pays most at a length, if any pays."""
-        if self._every_row:
-            return _places(mask & ~WILD_RUN)
+        """The place of the row in `mask` that pays most at a length."""
         if length not in self._ranked:
-            prizes = [table[length] for table in self.spin.pays.values()]
-            paying = (place for place, prize in enumerate(prizes) if wins(prize))
-            self._ranked[length] = sorted(paying, key=lambda at: _rank(prizes[at]), reverse=True)
+            ranks = list(zip(self._has_awards[length], self._units[length], strict=True))
+            self._ranked[length] = sorted(range(len(ranks)), key=ranks.__getitem__, reverse=True)
         for place in self._ranked[length]:
             if mask & 2 << place:
                 return [place]

@@ -181,8 +181,8 @@ def _with_counts(table: Spec, low: int, high: int, number: object) -> Spec:
     for entry in values.by_count(table, "", lambda value, _: value, lowest=0):
         if entry.low <= low <= entry.high and isinstance(entry.value, dict):
             number = entry.value | {"pay": number}
-        entries.append(entry._replace(high=min(entry.high, low - 1)))
-        entries.append(entry._replace(low=max(entry.low, high + 1)))
+        entries.append(values.Entry(entry.low, min(entry.high, low - 1), entry.value))
+        entries.append(values.Entry(max(entry.low, high + 1), entry.high, entry.value))
     entries.append(values.Entry(low, high, number))
     entries.sort(key=lambda entry: entry.low)
     return {values.span_text(e): e.value for e in entries if e.low <= e.high and e.value != 0}
