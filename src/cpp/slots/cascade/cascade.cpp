@@ -43,9 +43,8 @@ class Splitter {
           reader_(tables_, job.options.avx2),
           sets_(tables_, reader_, job.options.memory_bytes / 4 / job.options.threads),
           tally_(tables_.sources, 1 << 16),
-          paths_(kMostSplitScreens, std::vector<std::vector<Path>>(reels_ + 1)) {
+          alive_(kMostSplitScreens, std::vector<Alive>(reels_ + 1, job.plan.at_first)) {
         reading_.lists_wins = true;
-        for (auto& by_layer : paths_) by_layer[0] = {{0, job.plan.all}};
         for (const Scatter& scatter : tables_.scatters) {
             least_.push_back(least_count(scatter.prizes, 0));
         }
@@ -60,7 +59,8 @@ class Splitter {
             if (parts.end == 0 || sets_.full()) {
                 sets_.reset(job_.reels);
                 for (std::size_t reel = 0; reel < reels_; ++reel) bundle.sets[reel] = SetId(reel);
-                parts = sets_.split_by_symbols(SetId(layer.reel), layer, layer.asked(paths_[0][0]));
+                parts = sets_.split_by_symbols(SetId(layer.reel), layer,
+                                               layer.asked(job_.plan.at_first));
             }
             if (task >= parts.end - parts.first) return tally_;
             cross(bundle, 0, parts.first + SetId(task), false, 1.0 / (parts.end - parts.first));
@@ -71,16 +71,16 @@ class Splitter {
     // Splits the bundle until all of its spins show the same symbol wins. `share` is its part of
     // the job, or 0 where that has been accounted for.
     void split_symbols(Bundle& bundle, std::size_t index, bool ripe, double share) {
-        const std::vector<Path>& paths = paths_[bundle.step][index];
-        if (index > 2 || paths.empty()) {
+        const Alive& alive = alive_[bundle.step][index];
+        if (index > 2 || alive.probes == 0) {
             if (share > 0) job_.control.advance(std::exchange(share, 0));
-            if (paths.empty()) return settle(bundle, ripe);
+            if (alive.probes == 0) return settle(bundle, ripe);
         }
         const ProbeLayer& layer = job_.plan.layers[index];
         const SetId whole = bundle.sets[layer.reel];
         if (sets_[whole].size == 1) return cross(bundle, index, whole, ripe, share);
         const ColumnSets::Scope scope(sets_);
-        const Parts parts = sets_.split_by_symbols(whole, layer, layer.asked(paths));
+        const Parts parts = sets_.split_by_symbols(whole, layer, layer.asked(alive));
         if (share > 0) share /= parts.end - parts.first;
         for (SetId part = parts.first; part < parts.end; ++part) {
             cross(bundle, index, part, ripe, share);
@@ -90,9 +90,10 @@ class Splitter {
 
     void cross(Bundle& bundle, std::size_t index, SetId part, bool ripe, double share) {
         const ProbeLayer& layer = job_.plan.layers[index];
-        auto& paths = paths_[bundle.step];
+        auto& alive = alive_[bundle.step];
         bundle.sets[layer.reel] = part;
-        ripe |= layer.cross(paths[index], sets_[part].covered, paths[index + 1]);
+        if (ripe && index + 1 == reels_ && share == 0) return settle(bundle, true);
+        ripe |= layer.cross(alive[index], sets_[part].covered, alive[index + 1]);
         split_symbols(bundle, index + 1, ripe, share);
     }
 
@@ -253,8 +254,8 @@ class Splitter {
     Reader reader_;
     ColumnSets sets_;
     Tally<N> tally_;
-    std::vector<std::vector<std::vector<Path>>> paths_;  // By screen and layer.
-    std::vector<std::size_t> least_;  // The least count that each scatter wins on.
+    std::vector<std::vector<Alive>> alive_;  // By screen and layer.
+    std::vector<std::size_t> least_;         // The least count that each scatter wins on.
     Screen screen_;
     Reading reading_;
 };

@@ -4,31 +4,45 @@
 
 namespace pyprobe::slots::cascade {
 
-ProbesByRow ProbeLayer::asked(const std::vector<Path>& paths) const {
+namespace {
+constexpr std::size_t kBits = 64;
+}
+
+ProbesByRow ProbeLayer::asked(const Alive& alive) const {
     ProbesByRow by_row{};
-    for (const Path& path : paths) {
-        for (const Branch& branch : branches_[path.node]) by_row[branch.row] |= path.live;
-    }
+    for_each_bit(alive.probes, [&](std::size_t probe) {
+        for (std::size_t block = 0; block < lines_.size(); ++block) {
+            const Word lines = alive.lines[block * kBits + probe];
+            for (std::size_t row = 0; row < rows; ++row) {
+                by_row[row] |= Probes{(lines & lines_[block][row]) != 0} << probe;
+            }
+        }
+    });
     return by_row;
 }
 
-bool ProbeLayer::cross(const std::vector<Path>& paths, const Window& window,
-                       std::vector<Path>& next) const {
-    next.clear();
-    Probes ripe = 0;
-    for (const Path& path : paths) {
-        for (const Branch& branch : branches_[path.node]) {
-            const Symbol symbol = window.cells[branch.row];
-            ripe |= path.live & ripens_[symbol];
-            const Probes live = path.live & keeps_[symbol];
-            if (live == 0) continue;
-            if (ways_ && !next.empty()) {
-                next[0].live |= live;
-            } else {
-                next.push_back({branch.node, live});
-            }
-        }
+bool ProbeLayer::cross(const Alive& alive, const Window& window, Alive& next) const {
+    Probes touched = 0;
+    for (std::size_t row = 0; row < rows; ++row) {
+        touched |= keeps_[window.cells[row]] | ripens_[window.cells[row]];
     }
+    Probes left = 0;
+    Word ripe = 0;
+    for_each_bit(alive.probes & touched, [&](std::size_t probe) {
+        for (std::size_t block = 0; block < lines_.size(); ++block) {
+            Word kept = 0;
+            Word ripened = 0;
+            for (std::size_t row = 0; row < rows; ++row) {
+                kept |= lines_[block][row] * ((keeps_[window.cells[row]] >> probe) & 1);
+                ripened |= lines_[block][row] * ((ripens_[window.cells[row]] >> probe) & 1);
+            }
+            const Word lines = alive.lines[block * kBits + probe];
+            next.lines[block * kBits + probe] = lines & kept;
+            left |= Probes{(lines & kept) != 0} << probe;
+            ripe |= lines & ripened;
+        }
+    });
+    next.probes = left;
     return ripe != 0;
 }
 
@@ -37,9 +51,9 @@ ProbePlan::ProbePlan(const SpinTables& tables) : tables_(tables) {
         ProbeLayer& layer = layers.emplace_back();
         layer.reel = reel;
         layer.rows = std::ranges::max(tables.reels[reel].heights, {}, &Height::rows).rows;
-        layer.ways_ = tables.wins == Wins::kWays;
+        add_lines(layer);
     }
-    add_lines();
+    at_first.lines.assign(layers[0].lines_.size() * kBits, ~Word{0});
     SymbolSet wilds;
     for (const Wild& wild : tables.wilds) wilds.set(wild.symbol);
     for (const Target& target : tables.targets) add_runs(target.fits, target.prizes);
@@ -51,25 +65,11 @@ ProbePlan::ProbePlan(const SpinTables& tables) : tables_(tables) {
     }
 }
 
-void ProbePlan::add_lines() {
-    std::vector<std::uint32_t> nodes(tables_.lines.size(), 0);
-    std::uint32_t count = 1;
-    for (ProbeLayer& layer : layers) {
-        layer.branches_.resize(count);
-        if (layer.ways_) {
-            for (std::uint32_t row = 0; row < layer.rows; ++row)
-                layer.branches_[0].push_back({row, 0});
-            continue;
-        }
-        count = 0;
-        for (std::size_t line = 0; line < nodes.size(); ++line) {
-            auto& branches = layer.branches_[nodes[line]];
-            const std::uint32_t row = tables_.lines[line][layer.reel];
-            const auto found = std::ranges::find(branches, row, &ProbeLayer::Branch::row);
-            const bool fresh = found == branches.end();
-            nodes[line] = fresh ? count++ : found->node;
-            if (fresh) branches.push_back({row, nodes[line]});
-        }
+void ProbePlan::add_lines(ProbeLayer& layer) const {
+    if (tables_.wins == Wins::kWays) layer.lines_.emplace_back().fill(1);
+    for (std::size_t line = 0; line < tables_.lines.size(); ++line) {
+        if (line % kBits == 0) layer.lines_.emplace_back();
+        layer.lines_.back()[tables_.lines[line][layer.reel]] |= Word{1} << (line % kBits);
     }
 }
 
@@ -93,8 +93,8 @@ void ProbePlan::add_runs(const SymbolSet& symbols, const std::vector<Prize>& pri
 }
 
 void ProbePlan::add(const std::vector<Cell>& by_reel) {
-    const Probes bit = Probes{1} << (probes_++ % 64);
-    all |= bit;
+    const Probes bit = Probes{1} << (probes_++ % kBits);
+    at_first.probes |= bit;
     bool reads_later = false;
     bool needs_later = false;
     std::size_t nearest_later = kMaxReels;

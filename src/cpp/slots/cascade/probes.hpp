@@ -15,24 +15,25 @@ namespace pyprobe::slots::cascade {
 using Probes = Word;
 using ProbesByRow = std::array<Probes, kMaxRows>;
 
-// The lines that have taken the same rows so far, and their live probes.
-struct Path {
-    std::uint32_t node;
-    Probes live;
+// The probes that are still alive, each on some of the lines. A ways game has one line, which
+// takes every row.
+struct Alive {
+    Probes probes = 0;
+    std::vector<Word> lines;  // For each block of 64 lines, a word for each probe.
 };
 
 class ProbeLayer {
   public:
     // What each row is asked for.
-    ProbesByRow asked(const std::vector<Path>& paths) const;
+    ProbesByRow asked(const Alive& alive) const;
 
     // The symbol if it fits one of the probes, or else 0.
     Symbol seen(Symbol symbol, Probes probes) const {
         return (reads_[symbol] & probes) != 0 ? symbol : Symbol{0};
     }
 
-    // Takes the paths across a window. Returns whether some probe may have won on it.
-    bool cross(const std::vector<Path>& paths, const Window& window, std::vector<Path>& next) const;
+    // Takes the probes across a window. Returns whether one of them may have won on it.
+    bool cross(const Alive& alive, const Window& window, Alive& next) const;
 
     std::size_t reel = 0;
     std::size_t rows = 0;
@@ -40,16 +41,10 @@ class ProbeLayer {
   private:
     friend class ProbePlan;
 
-    struct Branch {
-        std::uint32_t row;
-        std::uint32_t node;
-    };
-
-    bool ways_ = false;
-    std::vector<std::vector<Branch>> branches_;  // By node.
-    std::array<Probes, kMaxSymbols> reads_{};    // The probes that a symbol fits.
-    std::array<Probes, kMaxSymbols> keeps_{};    // Those that go on to a later reel.
-    std::array<Probes, kMaxSymbols> ripens_{};   // Those for which it is the last cell needed.
+    std::vector<std::array<Word, kMaxRows>> lines_;  // By block and row, those that pass there.
+    std::array<Probes, kMaxSymbols> reads_{};        // The probes that a symbol fits.
+    std::array<Probes, kMaxSymbols> keeps_{};        // Those that go on to a later reel.
+    std::array<Probes, kMaxSymbols> ripens_{};       // Those for which it is the last cell needed.
 };
 
 class ProbePlan {
@@ -57,7 +52,7 @@ class ProbePlan {
     explicit ProbePlan(const SpinTables& tables);
 
     std::vector<ProbeLayer> layers;
-    Probes all = 0;
+    Alive at_first;
 
   private:
     // `symbols` is null where the win has no cell; `needed` cells must fit for any pay.
@@ -69,7 +64,7 @@ class ProbePlan {
 
     void add_runs(const SymbolSet& symbols, const std::vector<Prize>& prizes);
     void add(const std::vector<Cell>& by_reel);
-    void add_lines();
+    void add_lines(ProbeLayer& layer) const;
 
     const SpinTables& tables_;
     std::size_t probes_ = 0;
