@@ -1,6 +1,9 @@
 """The `race` fixture, and the closing table that sets each time beside its answer."""
 
+import shlex
+import subprocess
 from dataclasses import dataclass
+from pathlib import Path
 
 import pytest
 
@@ -23,22 +26,64 @@ class Row:
 ROWS = []
 
 
+def pytest_addoption(parser):
+    parser.addoption("--game", action="append", default=[], help="Time this game file too.")
+    parser.addoption(
+        "--outside",
+        action="append",
+        default=[],
+        metavar="CASE=COMMAND",
+        help="Run a program as that case's baseline. The last line that it prints starts with its "
+        "time in seconds, or with its spins a second and /s, and goes on with its answer.",
+    )
+
+
+def pytest_generate_tests(metafunc):
+    if "game_file" in metafunc.fixturenames:
+        files = list(map(Path, metafunc.config.getoption("game")))
+        metafunc.parametrize("game_file", files, ids=[file.stem for file in files])
+
+
+def outside_rows(config, case, spins):
+    for option in config.getoption("outside"):
+        named, _, command = option.partition("=")
+        if named != case:
+            continue
+        words = shlex.split(command)
+        figure, _, text = subprocess.check_output(words, text=True).splitlines()[-1].partition(" ")
+        rate = figure.endswith("/s")
+        seconds = spins / float(figure[:-2]) if rate else float(figure)
+        yield Row(case, Path(words[0]).name, seconds, text, baseline=True, extrapolated=rate)
+
+
 @pytest.fixture
-def race(benchmark):
+def race(benchmark, pytestconfig):
     """Time `call()`, add its best time to the closing table, and return its result.
 
     `scale` extrapolates from a part of the job. `target` is the wanted ratio to the case's
-    `baseline` row, and `guide` the wanted time in seconds.
+    `baseline` row, and `guide` the wanted time in seconds. `spins` turns an outside program's
+    rate into a time.
     """
 
     def run(
-        case, runner, call, answer=str, baseline=False, target=None, guide=None, scale=1, rounds=3
+        case,
+        runner,
+        call,
+        answer=str,
+        baseline=False,
+        target=None,
+        guide=None,
+        scale=1,
+        rounds=3,
+        spins=None,
     ):
         benchmark.group = case
         result = benchmark.pedantic(call, rounds=rounds)
         if benchmark.stats:
             seconds = benchmark.stats.stats.min * scale
             text = benchmark.extra_info["answer"] = answer(result)
+            if all(row.case != case for row in ROWS):
+                ROWS.extend(outside_rows(pytestconfig, case, spins))
             ROWS.append(Row(case, runner, seconds, text, baseline, target, guide, scale != 1))
         return result
 
