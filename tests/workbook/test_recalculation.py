@@ -69,7 +69,7 @@ EDITS = {
     "digits": (DIGITS, *strip_weight_and_pay(DIGITS, 0, "9", 4, 41.5)),
     "falling": (DIGITS, *strip_weight_and_pay(DIGITS, "9", "9", 5, 1)),
     "free spins": (FREE_SPINS, *strip_weight_and_pay(FREE_SPINS, "S", "Q", 2, 0.5)),
-    # Three wilds paid 10, against 8 × 6 for four Qs.
+    # Three wilds paid 10, against 6 × 8 for four Qs.
     "overtaking": (FREE_SPINS, *strip_weight_and_pay(FREE_SPINS, "W", "W", 3, 150)),
     "ways": (WAYS, *strip_weight_and_pay(WAYS, "X", "W", 2, 3)),
     "grown": (FREE_SPINS, *grown(FREE_SPINS)),
@@ -144,9 +144,12 @@ def test_the_rtp_follows_an_edit(results, name):
 def test_a_run_of_wilds_overtakes_a_run_of_symbols(results):
     def outcomes(path):
         rows = books.stored(path)["Deductions"]
-        return {row[8] for row in rows if (row[4], row[5]) == ("Q", 4) and row[6] == 8}
+        at = [row[1] for row in rows].index("W, W, W, Q")
+        return {(row[4], row[5]): row[8] for row in rows[at : at + 2]}
 
-    assert [outcomes(path) for path in results["overtaking"]] == [{"pays"}, {"loses"}]
+    before, after = map(outcomes, results["overtaking"])
+    assert before == {("W", 3): "loses", ("Q", 4): "pays"}
+    assert after == {("W", 3): "pays", ("Q", 4): "loses"}
 
 
 @pytest.mark.parametrize("name", RANDOM)

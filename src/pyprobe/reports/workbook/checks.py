@@ -26,8 +26,8 @@ class Checks(NamedTuple):
     doubts: Ref
 
 
-def write_checks(inputs: Inputs, unknown: Iterable[Term], endless: Term | None) -> Checks:
-    """`unknown` counts the stops with new symbols, and `endless` is 1 if free spins do not end."""
+def write_checks(inputs: Inputs, unknown: Iterable[Term], limits: Iterable[Check]) -> Checks:
+    """`unknown` counts the stops with new symbols, and `limits` what formulas cannot follow."""
     sheet, original = Sheet("Checks", "working", ABOUT), Sheet("Original", "hidden")
     edits: list[Check] = []
     faults: list[Check] = []
@@ -57,8 +57,7 @@ def write_checks(inputs: Inputs, unknown: Iterable[Term], endless: Term | None) 
             faults.append((f"{given.name}: cells under its last row", Term(f"COUNTA({below})", 0)))
     for strips in inputs.strips.values():
         faults += _strip_faults(strips)
-    if endless is not None:
-        faults.append(("Features: free spins whose mean number is not finite", endless))
+    faults += limits
     found = [
         _table(sheet, *part) for part in (("Edits", edits), ("Faults", faults), ("Doubts", doubts))
     ]
@@ -78,7 +77,8 @@ def _differing(
 ) -> Term:
     now = span(Ref(given.name, top, 0, 0), Ref(given.name, bottom, right, 0))
     was = span(Ref(original.name, top + shift, 0, 0), Ref(original.name, bottom + shift, right, 0))
-    return Term(f"SUMPRODUCT(1-EXACT({now},{was}))+ABS(ROWS({now})-ROWS({was}))", 0)
+    # As text, since LibreOffice's EXACT finds no two numbers of an array alike.
+    return Term(f'SUMPRODUCT(1-EXACT({now}&"",{was}&""))+ABS(ROWS({now})-ROWS({was}))', 0)
 
 
 def _wrong(block: Block) -> Term:

@@ -9,7 +9,7 @@ from pyprobe.reports.workbook.inputs import Inputs, height_path
 from pyprobe.reports.workbook.places import Played
 from pyprobe.reports.workbook.sheet import Sheet, Styled, numbered, styled
 from pyprobe.reports.workbook.strips import StripSheet
-from pyprobe.reports.workbook.windows import ReelWindow, View, trims
+from pyprobe.reports.workbook.windows import ReelWindow, View, as_symbol
 from pyprobe.slots.means.targets import naturals
 
 ABOUT = "Counted from the strips by formulas. To change a count, edit its strips."
@@ -41,7 +41,7 @@ def write_stop_counts(sheet: Sheet, strips: StripSheet, users: Sequence[Played])
     sheet.header("Symbol", *numbered("Reel", len(strips.reels)))
     counters, totals = [], []
     for at, (reel, column) in enumerate(zip(strips.reels, strips.symbols, strict=True)):
-        cells = f"TRIM({column.range})" if trims(symbols) else column.range
+        cells = as_symbol(column.range, symbols)
         if reel.ordered:
             # The range holds the header too, which a symbol could be named like.
             formula = f"SUMPRODUCT(0+EXACT({cells},#))"

@@ -1,14 +1,15 @@
 """The sheets of formulas that lead from the inputs to the RTP."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from pyprobe.reports.workbook import capped, combinations, counts, features, windows
+from pyprobe.reports.workbook.checks import Check
 from pyprobe.reports.workbook.combinations import ParTable
 from pyprobe.reports.workbook.counts import StopCounts
 from pyprobe.reports.workbook.features import Round, RoundWriter
-from pyprobe.reports.workbook.formulas import NotLive, Operand, Ref
+from pyprobe.reports.workbook.formulas import NotLive, Operand, Ref, Term, span
 from pyprobe.reports.workbook.inputs import Inputs
 from pyprobe.reports.workbook.line_layouts import BY_LINE_ABOUT, LAYOUTS_ABOUT
 from pyprobe.reports.workbook.line_wins import DEDUCTIONS_ABOUT, WILD_RUNS_ABOUT, line_wins
@@ -17,6 +18,7 @@ from pyprobe.reports.workbook.scatter_wins import SCATTERS_ABOUT, scatter_wins
 from pyprobe.reports.workbook.sheet import Sheet
 from pyprobe.reports.workbook.ways_wins import WAYS_ABOUT, ways_wins
 from pyprobe.reports.workbook.wins import Win, Workings
+from pyprobe.slots.means.layouts import shortest_run
 from pyprobe.slots.model import Award, Rules
 from pyprobe.slots.spec.plain import Spec
 
@@ -28,8 +30,8 @@ class Live(NamedTuple):
     results: list[Sheet]
     workings: list[Sheet]
     stop_counts: list[StopCounts]
-    tables: list[ParTable]
     round: Round
+    limits: list[Check]
 
 
 def write_live(spec: Spec, rules: Rules, spins: Sequence[Played], inputs: Inputs) -> Live:
@@ -68,8 +70,11 @@ def write_live(spec: Spec, rules: Rules, spins: Sequence[Played], inputs: Inputs
         [sheets.counts, par_sheet, sheets.deductions, round_sheet],
         [sheet for sheet in (*sheets[2:-1], capped_sheet, sheets.windows) if sheet.cells],
         list(stop_counts.values()),
-        tables,
         whole,
+        [
+            *_short_runs(spins, inputs),
+            ("Features: free spins whose mean number is not finite", whole.endless),
+        ],
     )
 
 
@@ -82,6 +87,15 @@ def write_all_stop_counts(
         )
         for table, strips in inputs.strips.items()
     }
+
+
+def _short_runs(spins: Sequence[Played], inputs: Inputs) -> Iterator[Check]:
+    """Adjacent runs have layouts only from the shortest length that paid."""
+    for played in spins:
+        if played.spin.pays and (unfollowed := shortest_run(played.spin) - 1):
+            rows = list(inputs.pays[played.keys["pays"].table].values())
+            paid = Term(f'COUNTIF({span(rows[0][0], rows[-1][unfollowed - 1])},">0")', 0)
+            yield f"Pays: adjacent runs of {unfollowed} or fewer, which have no formulas", paid
 
 
 def _without_spins(win: Win) -> tuple[tuple[Award, Operand], ...]:

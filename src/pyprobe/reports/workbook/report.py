@@ -28,12 +28,12 @@ def write_workbook(
     try:
         live = write_live(spec, rules, spins, inputs)
         results, workings = live.results, live.workings
-        stop_counts, endless = live.stop_counts, live.round.endless
+        stop_counts, limits = live.stop_counts, live.limits
     except NotLive as reason:
-        live, workings, endless = str(reason), [], None
+        live, workings, limits = str(reason), [], []
         results = [Sheet("Counts", "result", counts.ABOUT), *_computed_tables(result)]
         stop_counts = list(write_all_stop_counts(results[0], spins, inputs).values())
-    checks = write_checks(inputs, (found.unknown for found in stop_counts), endless)
+    checks = write_checks(inputs, (found.unknown for found in stop_counts), limits)
     parts = [
         *summary.rtp_blocks(result),
         *summary.feature_blocks(result),

@@ -79,7 +79,7 @@ def write_windows(
     if len(sheet.cells) + columns * strips.rows > MAX_WINDOW_CELLS:
         raise NotLive(f"its strips would need more than {MAX_WINDOW_CELLS:,} formulas")
     sheet.heading(played.title)
-    writer = _Writer(sheet, strips.rows, trims=trims(names))
+    writer = _Writer(sheet, strips.rows, names)
     weights = strips.weights[played.weights_table]
     return [
         writer.reel(number, reel, symbols, stop_weights, expanding)
@@ -89,14 +89,14 @@ def write_windows(
     ]
 
 
-def trims(names: Collection[str]) -> bool:
-    """Whether stray spaces can be dropped from a typed symbol, as reading it back does."""
-    return all(name == " ".join(name.split()) for name in names)
+def as_symbol(cells: str, names: Collection[str]) -> str:
+    """Typed cells as text, without stray spaces unless one of the game's names has such."""
+    return f"TRIM({cells})" if all(n == " ".join(n.split()) for n in names) else f'{cells}&""'
 
 
 class _Writer:
-    def __init__(self, sheet: Sheet, stops: int, trims: bool) -> None:
-        self._sheet, self._stops, self._trims = sheet, stops, trims
+    def __init__(self, sheet: Sheet, stops: int, names: Collection[str]) -> None:
+        self._sheet, self._stops, self._names = sheet, stops, names
         self._length_row = sheet.add("Stops on the strip")[0].row
         self._header_row = sheet.header("Stop")[0].row
         for stop in range(stops):
@@ -118,7 +118,7 @@ class _Writer:
         for row in range(reel.tallest):
             rows.append(strip[row % len(strip) :] + strip[: row % len(strip)])
             shown = f"INDEX({symbols.range},MOD($A#+{row},{length})+2)"
-            formula = f'IF($A#>={length},"",{f"TRIM({shown})" if self._trims else shown})'
+            formula = f'IF($A#>={length},"",{as_symbol(shown, self._names)})'
             ends.append(self._column(f"{name} row {row}", formula, rows[-1]))
         landed = {
             height: View(span(first, last), *ends[0], rows[:height], reel.weights)
