@@ -1,5 +1,6 @@
 """Estimates, warnings, questions, progress and Ctrl-C."""
 
+import gc
 import json
 import pickle
 import signal
@@ -82,6 +83,13 @@ def test_a_long_scan_says_so_before_it_starts(backend):
     assert not calls
     assert all(choice in str(raised.value) for choice in ("go on", "simulate", "cluster"))
     assert (f"slow {backend} backend" in str(raised.value)) == (backend != "cpp")
+
+
+def test_drawn_heights_do_not_hold_up_the_warning(backend):
+    heights = [dict.fromkeys(range(1, 8), 1)] * 10
+    spec = {"wins": "ways", "rows": heights, "reels": ["A B C D E F G H"] * 10}
+    with pytest.raises(PyprobeWarning, match="will take about"):
+        count(quiet_game(spec | {"pays": {"A": {10: 1}}}), backend=backend, method="scan")
 
 
 def test_the_warning_points_at_the_caller_and_the_run_goes_on(takes):
@@ -199,18 +207,21 @@ def test_ctrl_c_stops_a_run_and_all_of_its_threads(name, method, split, tmp_path
     monkeypatch.setattr("pyprobe.slots.runs.ledger._FIRST_PART", 10**17)
     before = threading.active_count()
     # The timer needs the GIL, so this also shows that the run lets go of it.
-    timer = threading.Timer(0.15, signal.raise_signal, [signal.SIGINT])
+    timer = threading.Timer(0.02, signal.raise_signal, [signal.SIGINT])
     start = time.monotonic()
     with ExitStack() as stack:
         stack.callback(signal.signal, signal.SIGINT, signal.getsignal(signal.SIGINT))
         signal.signal(signal.SIGINT, signal.default_int_handler)
+        # Hypothesis has a callback on the collector, in which Python would drop the interrupt.
+        stack.callback(gc.enable)
+        gc.disable()
         options = {
+            "progress": lambda _: timer.ident or timer.start(),
             "checkpoint": tmp_path / "saved" if split == "checkpoint" else None,
             "executor": stack.enter_context(ThreadPoolExecutor(2)) if split == "executor" else None,
         }
         stack.callback(timer.join)
         stack.enter_context(pytest.raises(KeyboardInterrupt))
-        timer.start()
         count(HUGE, backend=name, method=method, threads=2, **options)
     assert time.monotonic() - start < 20
     assert threading.active_count() == before

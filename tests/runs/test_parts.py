@@ -140,7 +140,7 @@ def test_a_merge_that_proves_slow_is_given_up_and_cut_by_its_pace(tmp_path, monk
     job = SecondEach(sum_of(0, 600, linear=False).extent)
     assert parts.run_jobs([job], "", RunOptions(checkpoint=tmp_path / "saved")) == [sum_to(600)]
     assert all(55 <= size(box) <= 65 for box in job.boxes[:9])
-    assert clock[0] < 605
+    assert clock[0] < 610
 
 
 def test_linear_parts_grow_to_a_few_seconds_and_shrink_at_the_end():

@@ -11,7 +11,7 @@ from pyprobe.slots.runs import kernels
 from pyprobe.slots.runs.counting import distinct_spins
 from pyprobe.slots.runs.notice import duration_text
 from pyprobe.slots.runs.options import RunOptions, Settings
-from pyprobe.slots.runs.pace import Pace
+from pyprobe.slots.runs.pace import CutShortError, Pace
 from pyprobe.slots.runs.sampling import scans_seconds
 
 WATCH_SECONDS = 15.0
@@ -43,11 +43,6 @@ class TimeEstimate:
 class _Trial(NamedTuple):
     seconds: float
     at_least: bool = False
-
-
-class _SeenEnoughError(Exception):
-    def __init__(self, trial: _Trial) -> None:
-        self.trial = trial
 
 
 def estimate_time(
@@ -100,12 +95,12 @@ def _try_merge(subject: kernels.Countable, settings: Settings) -> _Trial | None:
 
     def watch(done: float) -> None:
         if (left := pace.seconds_left(done)) is not None:
-            raise _SeenEnoughError(_Trial(pace.elapsed + left))
+            raise CutShortError(pace.elapsed + left)
         if pace.elapsed > WATCH_SECONDS:
-            raise _SeenEnoughError(_Trial(pace.elapsed / (done or 1), at_least=not done))
+            raise CutShortError(pace.elapsed / (done or 1), at_least=not done)
 
     try:
         counts = kernels.merge(subject, whole_box(subject.spin), settings, watch)
-    except _SeenEnoughError as seen:
-        return seen.trial
+    except CutShortError as cut:
+        return _Trial(cut.seconds, cut.at_least)
     return None if counts is None else _Trial(pace.elapsed)

@@ -13,6 +13,7 @@ SHORTEST_PART_SECONDS = 0.2
 
 _FIRST_PART = 256
 _GROWTH = 8
+_PATIENCE = 3
 
 
 class Ledger(Generic[Result]):
@@ -26,19 +27,22 @@ class Ledger(Generic[Result]):
         self.waiting = [self.extent.box]
         for box in finished:
             self.waiting = subtract(self.waiting, box, self.extent.order)
-        self._last_part = 0
-        self._last_seconds = 0.0
+        self._aim = LINEAR_PART_SECONDS if self.extent.linear else MERGE_PART_SECONDS
+        # The pace is that of all parts since the last one that was far too slow.
+        self._timed_points = 0.0
+        self._timed_seconds = 0.0
+        self._proven_size = 0
 
     @property
     def rate(self) -> float | None:
-        """Points a second on one worker, once a part was long enough to tell."""
-        if self._last_seconds < SHORTEST_PART_SECONDS / 2:
+        """Points a second on one worker, once parts have run long enough to tell."""
+        if self._timed_seconds < SHORTEST_PART_SECONDS:
             return None
-        return self._last_part / self._last_seconds
+        return self._timed_points / self._timed_seconds
 
-    @property
-    def patience(self) -> float | None:
-        return None if self.extent.linear else 3 * MERGE_PART_SECONDS
+    def patience(self, box: Box) -> float | None:
+        """The seconds past which a part is better given up and cut smaller, if it can be."""
+        return _PATIENCE * self._aim if size(box) > self.extent.grain else None
 
     def next_part(self, workers: int) -> Box:
         wanted = self._linear_size(workers) if self.extent.linear else self._merge_size(workers)
@@ -48,9 +52,16 @@ class Ledger(Generic[Result]):
 
     def enter(self, box: Box, outcome: Outcome[Result]) -> None:
         points = size(box)
-        # An offcut says little about the pace, unless even it was slow.
-        if points >= self._last_part or outcome.seconds >= min(self._last_seconds, self._aim) / 2:
-            self._last_part, self._last_seconds = points, max(outcome.seconds, 1e-6)
+        if outcome.result is None or outcome.seconds > _PATIENCE * self._aim:
+            self._timed_points = points * self._aim / outcome.seconds
+            self._timed_seconds = self._aim
+            self._proven_size = max(1, int(self._timed_points))
+        else:
+            self._timed_points += points
+            self._timed_seconds += max(outcome.seconds, 1e-6)
+            # A merge of twice the size takes less than twice as long.
+            quick = not self.extent.linear and outcome.seconds < self._aim / 2
+            self._proven_size = max(self._proven_size, 2 * points if quick else points)
         if outcome.result is None:
             self.waiting = joined(self.waiting, box)
             return
@@ -59,18 +70,14 @@ class Ledger(Generic[Result]):
         earlier = [] if self.result is None else [self.result]
         self.result = self.job.add([*earlier, outcome.result])
 
-    @property
-    def _aim(self) -> float:
-        return LINEAR_PART_SECONDS if self.extent.linear else MERGE_PART_SECONDS
-
     def _points_in(self, seconds: float) -> int:
-        return int(self._last_part * seconds / self._last_seconds)
+        return int(self._timed_points * seconds / self._timed_seconds)
 
     def _linear_size(self, workers: int) -> int:
         """Parts grow to a few seconds, and shrink at the end so that workers finish together."""
-        if not self._last_part:
+        if not self._proven_size:
             return _FIRST_PART
-        wanted = min(self._points_in(self._aim), _GROWTH * self._last_part)
+        wanted = min(self._points_in(self._aim), _GROWTH * self._proven_size)
         if workers == 1:
             return wanted
         share = sum(map(size, self.waiting)) // (2 * workers)
@@ -79,4 +86,6 @@ class Ledger(Generic[Result]):
     def _merge_size(self, workers: int) -> int:
         """Every cut loses merging, so start from one part a worker, and cut only a slow one."""
         share = -(-self.size // workers)
-        return min(share, self._points_in(self._aim)) if self._last_part else share
+        if not self._proven_size:
+            return share
+        return min(share, max(self._proven_size, self._points_in(self._aim)))

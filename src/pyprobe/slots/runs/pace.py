@@ -6,6 +6,14 @@ from time import perf_counter
 SETTLE_SECONDS = 2.0
 
 
+class CutShortError(Exception):
+    """Raised from a progress callback to end a kernel, with the time that it would have taken."""
+
+    def __init__(self, seconds: float, at_least: bool = False) -> None:
+        self.seconds = seconds
+        self.at_least = at_least
+
+
 class Pace:
     """The rate of progress over the later half of a run so far, since its start is untypical."""
 

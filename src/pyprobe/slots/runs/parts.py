@@ -2,23 +2,21 @@
 
 from collections.abc import Sequence
 from concurrent import futures
-from functools import partial
+from queue import SimpleQueue
 from typing import Generic
 
 from pyprobe.backends.selector import thread_count
-from pyprobe.errors import BackendError, PyprobeError
 from pyprobe.progress import portion
 from pyprobe.slots.counts import Box
 from pyprobe.slots.runs.boxes import size
 from pyprobe.slots.runs.checkpoint import Checkpoint
+from pyprobe.slots.runs.executors import drain, failure_of, stated_workers, submit
 from pyprobe.slots.runs.job import Job, Result
 from pyprobe.slots.runs.ledger import Ledger
 from pyprobe.slots.runs.notice import Notice
 from pyprobe.slots.runs.options import RunOptions
 from pyprobe.slots.runs.worker import Order, Outcome, Stop, run_part
 from pyprobe.version import __version__
-
-_POLL_SECONDS = 0.05
 
 
 def run_jobs(
@@ -72,30 +70,37 @@ class _SplitRun(Generic[Result]):
 
     def run_on(self, executor: futures.Executor) -> None:
         running: dict[futures.Future[Outcome[Result]], tuple[int, Box]] = {}
-        stated = _stated_workers(executor)
-        self._workers = stated or thread_count(None)
+        # Unlike futures.wait, a queue is left sound by Ctrl-C at any moment.
+        ended: SimpleQueue[futures.Future[Outcome[Result]]] = SimpleQueue()
+        self._workers = stated_workers(executor) or thread_count(None)
         seen = set()
         try:
-            while True:
+            while running or self._next_key() is not None:
                 # A part waits behind each running one, so that no worker idles.
                 while len(running) < 2 * self._workers and (key := self._next_key()) is not None:
                     order = self._next_order(self.ledgers[key])
-                    running[_submit(executor, self.ledgers[key].job, order)] = key, order.box
-                if not running:
-                    break
-                futures.wait(running, _POLL_SECONDS, futures.FIRST_COMPLETED)
-                ended = [future for future in running if future.done()]
-                good = [part for part in ended if not part.cancelled() and not part.exception()]
-                seen |= {part.result().worker for part in good}
+                    part = submit(executor, self.ledgers[key].job, order)
+                    running[part] = key, order.box
+                    part.add_done_callback(ended.put)
+                good: list[tuple[int, Box, Outcome[Result]]] = []
+                failures = []
+                for part in drain(ended):
+                    place = running.pop(part)
+                    if part.cancelled() or part.exception():
+                        failures.append(failure_of(part))
+                    else:
+                        good.append((*place, part.result()))
+                # A process pool's size is known, and it may start a new process for each part.
                 if not isinstance(executor, futures.ProcessPoolExecutor):
+                    seen |= {outcome.worker for _, _, outcome in good}
                     self._workers = max(self._workers, len(seen))
-                self._enter([(*running.pop(part), part.result()) for part in good])
-                for failed in set(ended).difference(good):
-                    raise _failure(failed)
+                self._enter(good)
+                if failures:
+                    raise failures[0]
         finally:
             self._stop.asked = True
-            for future in running:
-                future.cancel()
+            for part in running:
+                part.cancel()
         self._show(1.0)
 
     def _next_key(self) -> int | None:
@@ -103,8 +108,7 @@ class _SplitRun(Generic[Result]):
 
     def _next_order(self, ledger: Ledger[Result]) -> Order:
         box = ledger.next_part(self._workers)
-        patience = ledger.patience if size(box) > 1 else None
-        return Order(box, self._threads, patience, self._stop, __version__)
+        return Order(box, self._threads, ledger.patience(box), self._stop, __version__)
 
     def _enter(self, parts: list[tuple[int, Box, Outcome[Result]]]) -> None:
         for key, box, outcome in parts:
@@ -140,33 +144,3 @@ class _SplitRun(Generic[Result]):
             if linear in rates:
                 seconds += (ledger.size - ledger.done) / scale / rates[linear]
         return seconds / self._workers
-
-
-def _stated_workers(executor: futures.Executor) -> int | None:
-    """Executors have no public size. Where this finds none, workers are counted as they answer."""
-    client = getattr(executor, "_client", None)
-    if client is not None and hasattr(client, "nthreads"):
-        return int(sum(client.nthreads().values()))
-    workers = getattr(executor, "_max_workers", None)
-    return workers if isinstance(workers, int) else None
-
-
-def _submit(
-    executor: futures.Executor, job: Job[Result], order: Order
-) -> futures.Future[Outcome[Result]]:
-    try:
-        # Dask would walk through arguments, looking for its own objects.
-        return executor.submit(partial(run_part, job, order))
-    except (RuntimeError, OSError) as error:
-        raise BackendError(f"the executor takes no more work: {error}") from error
-
-
-def _failure(part: futures.Future[Outcome[Result]]) -> BaseException:
-    error = None if part.cancelled() else part.exception()
-    if error is None:
-        return BackendError("the executor cancelled a part of the run, or lost its scheduler")
-    if isinstance(error, PyprobeError | MemoryError) or not isinstance(error, Exception):
-        return error
-    failure = BackendError(f"a part failed on the executor: {type(error).__name__}: {error}")
-    failure.__cause__ = error
-    return failure

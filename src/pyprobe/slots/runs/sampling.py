@@ -10,6 +10,7 @@ from pyprobe.slots.counts import Box
 from pyprobe.slots.runs import kernels
 from pyprobe.slots.runs.boxes import size, take
 from pyprobe.slots.runs.options import Settings
+from pyprobe.slots.runs.pace import CutShortError
 
 _TIMED_SPINS = 3
 _SAMPLES = 12
@@ -39,12 +40,12 @@ def _scan_seconds(subject: kernels.Countable, settings: Settings) -> float:
         for span, stops in zip(shape, drawn, strict=True):
             first = random.randrange(len(stops) - len(span) + 1)
             box += (range(stops[first], stops[first + len(span) - 1] + 1),)
-        start = perf_counter()
-        kernels.scan(subject, box, alone, None)
-        return size(shape), perf_counter() - start
+        return size(shape), _seconds_for(subject, box, alone)
 
-    setup = min(timed(1)[1] for _ in range(2))
     threads = 1 if settings.backend.name == "python" else min(settings.threads, thread_count(None))
+    setup = min(timed(1)[1] for _ in range(2))
+    if setup > _LONGEST_TRIAL_SECONDS:  # With drawn heights, one set of stops is many spins.
+        return setup * size(whole) / threads
     wanted, samples, spent = 1, 0, 0.0
     while True:
         points, seconds = timed(wanted)
@@ -59,3 +60,18 @@ def _scan_seconds(subject: kernels.Countable, settings: Settings) -> float:
             wanted, samples, spent = 3 * points, 0, 0.0
         elif spent >= budget:
             return estimate
+
+
+def _seconds_for(subject: kernels.Countable, box: Box, settings: Settings) -> float:
+    """The time that a box takes or, if that is too long for a sample, would take."""
+    start = perf_counter()
+
+    def watch(done: float) -> None:
+        if done and perf_counter() - start > _LONGEST_TRIAL_SECONDS / 2:
+            raise CutShortError((perf_counter() - start) / done)
+
+    try:
+        kernels.scan(subject, box, settings, watch)
+    except CutShortError as sample:
+        return sample.seconds
+    return perf_counter() - start

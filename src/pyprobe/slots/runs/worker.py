@@ -9,8 +9,11 @@ from pyprobe.errors import BackendError
 from pyprobe.progress import Progress
 from pyprobe.slots.counts import Box
 from pyprobe.slots.runs.job import Job, Result
-from pyprobe.slots.runs.pace import Pace
+from pyprobe.slots.runs.pace import CutShortError, Pace
 from pyprobe.version import __version__
+
+# Giving up in error is costly, so a part is first watched for this share of its patience.
+_TRIAL_SHARE = 1 / 30
 
 
 class Stop:
@@ -39,11 +42,6 @@ class Outcome(NamedTuple, Generic[Result]):
     worker: tuple[str, int, int]
 
 
-class _GivenUpError(Exception):
-    def __init__(self, seconds: float) -> None:
-        self.seconds = seconds
-
-
 def run_part(job: Job[Result], order: Order, progress: Progress | None = None) -> Outcome[Result]:
     worker = platform.node(), os.getpid(), threading.get_ident()
     if order.version != __version__:
@@ -55,15 +53,17 @@ def run_part(job: Job[Result], order: Order, progress: Progress | None = None) -
 
     def watch(done: float) -> None:
         if order.stop.asked:
-            raise _GivenUpError(pace.elapsed)
+            raise CutShortError(pace.elapsed)
         if progress is not None:
             progress(done)
         left = pace.seconds_left(done)
-        if left is not None and order.patience is not None and left > order.patience + pace.elapsed:
-            raise _GivenUpError(pace.elapsed + left)
+        if left is None or order.patience is None or pace.elapsed < _TRIAL_SHARE * order.patience:
+            return
+        if left > order.patience + pace.elapsed:
+            raise CutShortError(pace.elapsed + left)
 
     try:
         result = job.run(order.box, order.threads, watch)
-    except _GivenUpError as given_up:
+    except CutShortError as given_up:
         return Outcome(None, given_up.seconds, worker)
     return Outcome(result, pace.elapsed, worker)
