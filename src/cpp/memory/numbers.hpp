@@ -4,6 +4,9 @@
 #include <algorithm>
 #include <bit>
 #include <cstddef>
+#include <cstdlib>
+#include <memory>
+#include <new>
 #include <span>
 #include <vector>
 
@@ -22,11 +25,13 @@ struct Number {
 class NumberRow {
   public:
     // Every number starts as 0, and must keep to `width - 2` words.
-    NumberRow(std::size_t count, std::size_t width) : words_(count * width), numbers_(count) {
-        for (std::size_t i = 0; i < count; ++i) numbers_[i] = {&words_[i * width], 0};
+    // calloc leaves the zeroing of pages to their first use, so a large run can be stopped at once.
+    NumberRow(std::size_t count, std::size_t width)
+        : words_(static_cast<Word*>(std::calloc(count * width + 1, sizeof(Word)))),
+          numbers_(count) {
+        if (!words_) throw std::bad_alloc();
+        for (std::size_t i = 0; i < count; ++i) numbers_[i] = {words_.get() + i * width, 0};
     }
-    NumberRow(NumberRow&&) = default;
-    NumberRow& operator=(NumberRow&&) = default;
 
     std::size_t size() const { return numbers_.size(); }
     Number& operator[](std::size_t index) { return numbers_[index]; }
@@ -38,7 +43,11 @@ class NumberRow {
     }
 
   private:
-    std::vector<Word> words_;
+    struct Free {
+        void operator()(Word* words) const { std::free(words); }
+    };
+
+    std::unique_ptr<Word, Free> words_;
     std::vector<Number> numbers_;
 };
 
@@ -63,7 +72,7 @@ template <typename... Terms>
 void combine(Number& result, Word divisor, const Terms... terms) {
     std::size_t length = std::max({result.length, terms.number.length...}) + 1;
     Word* const words = result.words;
-    const int twos = std::countr_zero(divisor);
+    const auto twos = static_cast<unsigned>(std::countr_zero(divisor));
     ExactDivision division(divisor >> twos);
     ProductSum sum;
     const auto next_word = [&](std::size_t i) {
@@ -73,7 +82,7 @@ void combine(Number& result, Word divisor, const Terms... terms) {
     Word lower = next_word(0);
     for (std::size_t i = 1; i < length; ++i) {
         const Word upper = next_word(i);
-        words[i - 1] = (lower >> twos) | ((upper << 1) << (63 - twos));
+        words[i - 1] = (lower >> twos) | ((upper << 1U) << (63 - twos));
         lower = upper;
     }
     words[length - 1] = lower >> twos;

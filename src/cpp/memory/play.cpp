@@ -12,7 +12,7 @@ namespace {
 
 using Picture = std::uint32_t;
 
-constexpr Word kMovesPerBatch = 1 << 17;
+constexpr Word kMovesPerBatch = Word{1} << 17U;
 
 // The cards that the player does not remember. Drawing them all is a Fisher-Yates shuffle.
 class Pool {
@@ -104,8 +104,8 @@ class Player {
         Picture previous = 0;
         while (!pool.empty()) {
             const Picture card = pool.draw();
-            mismatches += is_second & (card != previous);
-            seen[card] ^= 1;
+            mismatches += is_second & static_cast<std::uint32_t>(card != previous);
+            seen[card] ^= 1U;
             is_second = seen[card] & ~is_second;
             previous = card;
         }

@@ -47,6 +47,7 @@ class ProductSum {
     // Removes the low word, and leaves the carry.
     Word shift_out() {
         const auto low = static_cast<Word>(sum_);
+        // NOLINTNEXTLINE(bugprone-signed-bitwise): the carry keeps its sign.
         sum_ = static_cast<__uint128_t>(static_cast<__int128_t>(sum_) >> 64);
         return low;
     }
@@ -83,7 +84,7 @@ class ProductSum {
 // by multiplying with the divisor's inverse modulo 2^64 (Jebelean, 1993).
 class ExactDivision {
   public:
-    explicit ExactDivision(Word odd) : odd_(odd), inverse_((3 * odd) ^ 2) {
+    explicit ExactDivision(Word odd) : odd_(odd), inverse_((3 * odd) ^ 2U) {
         // The first guess has five right bits, and each of Newton's steps doubles them.
         for (int step = 0; step < 4; ++step) inverse_ *= 2 - odd * inverse_;
     }
