@@ -257,7 +257,7 @@ class RoundWriter:
 def _inverse(matrix: list[list[Any]]) -> list[list[Any]]:
     """By elimination. Free spins that end leave no pivot at 0."""
     size = len(matrix)
-    rows = [
+    rows: list[list[Any]] = [
         [*map(Fraction, row), *(int(i == j) for j in range(size))] for i, row in enumerate(matrix)
     ]
     for at in range(size):

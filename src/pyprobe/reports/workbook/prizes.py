@@ -52,7 +52,7 @@ def _write_bonus(sheet: Sheet, name: str, bonus: Spec, inputs: Inputs) -> Ref:
     (plain, plain_mean), (stops, stop_mean) = prizes(False), prizes(True)
     mean = line("Mean prize", plain_mean)
     if stops.text == "0":
-        drawn = mean * line("Draws or picks", term(bonus.get("picks", bonus.get("draws", 1))))
+        drawn = mean * line("Draws or picks", term(bonus.get("picks") or bonus.get("draws", 1)))
         return sheet.add(Styled("Mean credits", "total"), Styled(drawn, "total decimal"))[1]
     stop_mean = line("Mean prize that ends the picks", stop_mean)
     picked, ended = plain / (stops + 1), term(1)

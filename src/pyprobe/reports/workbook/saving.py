@@ -100,7 +100,7 @@ class _Writer:
         elif content is None:
             page.write_blank(row, column, None, look)
         elif not isinstance(content, str):
-            if abs(content) < 1e307:
+            if -1e307 < content < 1e307:
                 page.write_number(row, column, float(content), look)
             else:
                 page.write_string(row, column, significant(content), look)
@@ -152,7 +152,12 @@ class _Writer:
         font = {"name": "Arial", "size": 9, "bold": False}
         fonts = {"name_font": font, "num_font": font}
         grid = {"visible": True, "line": {"color": "#E5E7EB"}}
-        y_axis = {"name": chart.y_title, "major_gridlines": grid, "num_format": "0%", **fonts}
+        y_axis: dict[str, object] = {
+            "name": chart.y_title,
+            "major_gridlines": grid,
+            "num_format": "0%",
+            **fonts,
+        }
         x_axis = {"name": chart.x_title, "label_position": "low", **fonts}
         if chart.logarithmic:
             y_axis |= {"log_base": 10, "num_format": "0E+00", "crossing": "min", "max": 1}

@@ -5,6 +5,7 @@ from itertools import pairwise
 from math import lcm
 from typing import Literal, NamedTuple
 
+from pyprobe.exact import Exact
 from pyprobe.slots.means.targets import COMBINE, naturals, own_rows, stand_ins, targets
 from pyprobe.slots.model import NO_PRIZE, Prize, Spin
 
@@ -217,9 +218,9 @@ class LineReader:
         earliness = length - reel if self.starts == "any" else 0
         for place in places:
             units = self._units[length][place]
-            rank = self._has_awards[length][place], units * multiplier
+            awards, factor = self._has_awards[length][place], multiplier if units else 1
             order = (True, earliness, own > 0, length, -place)
-            ended.append(Reading(*rank, *order, multiplier if units else 1, own >= 0))
+            ended.append(Reading(awards, units * factor, *order, factor, own >= 0))
 
     def _best(self, mask: int, length: int) -> list[int]:
         """The place of the row in `mask` that pays most at a length."""
@@ -276,7 +277,7 @@ class _PatternReel:
         self.naturals = [symbol for symbol in self.fits if symbol not in spin.wilds]
 
 
-def _rank(prize: Prize) -> tuple[bool, object]:
+def _rank(prize: Prize) -> tuple[bool, Exact]:
     return bool(prize.awards), prize.credits
 
 

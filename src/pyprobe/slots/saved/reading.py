@@ -189,4 +189,4 @@ def _with_counts(table: Spec, low: int, high: int, number: object) -> Spec:
 
 
 def _same(read: Exact, written: Exact) -> bool:
-    return read == written or abs(read - written) <= written * _ROUNDING
+    return read == written or abs(Fraction(read - written)) <= written * _ROUNDING
