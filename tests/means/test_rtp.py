@@ -54,7 +54,7 @@ def test_adjacent_runs_compete_with_each_other():
     assert (first.name, second.name, won) == ("A", "B", [1, 0])
 
 
-@pytest.mark.parametrize("direction", ["left", "both"])
+@pytest.mark.parametrize("direction", ["left", "both", "adjacent"])
 def test_ten_reels_of_a_hundred_symbols(direction):
     names = [f"s{number}" for number in range(99)]
     game = slots.Game.from_dict(

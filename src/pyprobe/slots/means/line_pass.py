@@ -19,6 +19,7 @@ class LinePass(Generic[Memory]):
     """Weighs all combinations of some lines by what is remembered of their candidates.
 
     `remember(memory, ended, reel)` takes in the candidates that end before a reel.
+    `gather(memories)` may put fewer memories in place of those that many states are to share.
     With `whole_lines`, only the combinations in which a run covers the line are followed.
     """
 
@@ -27,11 +28,13 @@ class LinePass(Generic[Memory]):
         reader: LineReader,
         nothing: Memory,
         remember: Callable[[Memory, tuple[Reading, ...], int], Memory],
+        gather: Callable[[dict[Memory, int]], dict[Memory, int]] = dict,
         whole_lines: bool = False,
     ) -> None:
         self._reader = reader
         self._nothing = nothing
         self._remember = remember
+        self._gather = gather
         self._whole_lines = whole_lines
         self._steps: dict[tuple[State, str | None], Step] = {}
 
@@ -93,8 +96,9 @@ class LinePass(Generic[Memory]):
                 for symbol in continuing:
                     move(step(rest, reel, symbol), after, -plain[symbol])
         for state, memories in interrupted.items():
+            shared = self._gather(memories)
             for symbol, weight in plain.items():
-                move(step(state, reel, symbol), memories, weight)
+                move(step(state, reel, symbol), shared, weight)
 
     def _step(self, state: State, reel: int, symbol: str | None) -> Step:
         step = self._steps.get((state, symbol))

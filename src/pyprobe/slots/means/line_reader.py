@@ -1,8 +1,9 @@
 """Reading one line a cell at a time, with only what can still change its pay remembered."""
 
 from collections.abc import Iterable
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from math import lcm
+from operator import or_
 from typing import Literal, NamedTuple
 
 from pyprobe.exact import Exact
@@ -83,6 +84,9 @@ class LineReader:
             sum(2 << place for place, prize in enumerate(row) if prize != NO_PRIZE)
             for row in by_length
         ]
+        # For each reel: the rows that can still win with a run that starts on it.
+        reached = list(accumulate(self._winning, or_))[:0:-1]
+        self._hopeful = [mask | WILD_RUN if mask & self._own_rows else mask for mask in reached]
         self._fitting: dict[int, list[str]] = {}
         self._ranked: dict[int, list[int]] = {}
         self._shadowing = self._rising() if starts == "any" else -1
@@ -102,8 +106,8 @@ class LineReader:
                 if cell.multiplier > 1:
                     multiplier = self._combine(multiplier, cell.multiplier)
                 grown.append((mask, length + 1, multiplier, own | cell.own))
-        if cell.fits and (reel == 0 or self.starts != "first"):
-            grown.append((cell.fits, 1, cell.multiplier, cell.own))
+        if (reel == 0 or self.starts != "first") and (mask := cell.fits & self._hopeful[reel]):
+            grown.append((mask, 1, cell.multiplier, cell.own))
             if len(grown) > 1:
                 grown = self._unshadowed(grown)
         if matches:

@@ -8,6 +8,7 @@ from pyprobe.slots.counts import Source
 from pyprobe.slots.means.columns import row_weights
 from pyprobe.slots.means.line_pass import Line, LinePass, Rows
 from pyprobe.slots.means.line_reader import LineReader, Reading
+from pyprobe.slots.means.pools import EMPTY, Pools
 from pyprobe.slots.means.rows import Candidate, Combination, Contest
 from pyprobe.slots.model import Spin
 
@@ -21,7 +22,12 @@ def line_combinations(spin: Spin) -> Iterator[Combination]:
     reader = _reader(spin)
     winners: Counter[Readings] = Counter()
     for reels, lines in _directions(spin):
-        winners.update(LinePass(reader, _NONE, _best).run(reels, lines))
+        if spin.direction == "adjacent":
+            pools = Pools()
+            pooled = LinePass(reader, EMPTY, pools.remember, pools.gather).run(reels, lines)
+            winners.update(pools.winners(pooled))
+        else:
+            winners.update(LinePass(reader, _NONE, _best).run(reels, lines))
     if spin.direction == "both":
         winners.subtract(_paid_from_both_ends(spin, _best))
     for best, hits in winners.items():
