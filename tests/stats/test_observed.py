@@ -93,6 +93,8 @@ def test_row_numbers_or_faces_must_be_told_apart(read):
         ("total,count\nlow,1\nhigh,2\n", "no numbers as their outcomes"),
         ("3,4\n3,5\n1,2\n", "not clear"),
         ("games,total\n1,9\n2,7\n3,12\n", "not clear"),
+        ("total,count\n7,\n8,\n", "cell B2.*'count' holds no numbers"),
+        ("match,total\n1,\n2,\n", "only the column headed 'match'"),
         ("3,4\n", "not clear"),
         ("roll,total\n1,9\n2,7\n3,9\n", "not clear"),
         ("name,turns,moves\nA,3,5\nB,3,5\n", "not clear"),

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from math import comb, inf, lgamma, log, log10
+from math import comb, inf, lgamma, log, log2, log10
 from typing import NamedTuple
 
 from pyprobe.dice import algorithms
@@ -119,9 +119,10 @@ def _dice_options(job: _Job, size: Size) -> list[_Option]:
         return [(one_power, lambda: algorithms.weighted_sum(die, count, ring()))]
 
     setup = faces * (kept + 3) * (500 + product_steps(digits, digits / 2))
-    each_face = (
-        one_power * (kept / faces + 1) / 4 if ring is Sparse else size.length * (50 + 10 * digits)
-    )
+    if ring is Sparse:
+        each_face = one_power * (kept / faces + 1) / 4
+    else:
+        each_face = size.length * (50 + 4 * digits * log2(kept))
     options: list[_Option] = [
         (setup + faces * each_face, lambda: algorithms.highest(die, count, kept, ring()))
     ]
@@ -146,7 +147,8 @@ def _ranked_options(job: _Job, size: Size) -> list[_Option]:
         return [(steps, lambda: algorithms.ranked_sum(source, count, ranks, replace, Sparse()))]
 
     row = size.length * (digits + 3) / 3
-    steps = scalars + moves * (row / 3 + product_steps(row, factor)) / 5
+    long_moves = moves * min(1, 3 * len(ranks) / stop)  # Short of the kept ranks, a row is short.
+    steps = scalars + long_moves * (row / 3 + product_steps(row, factor)) / 5
     options: list[_Option] = [
         (steps, lambda: algorithms.ranked_sum(source, count, ranks, replace, Packed(job.cases)))
     ]

@@ -157,6 +157,11 @@ def _choose_columns(
     if len(numeric) == 1:
         if counts and words[counts[0]] != "observed":
             raise grid.error(f"it has counts, but no numbers as their outcomes; see {_SETTLE}")
+        for word, column in zip(words, columns, strict=True):
+            if not counts and _COUNT.fullmatch(word):
+                raise column[0].error(f"the column headed {shown(word)} holds no numbers")
+        if not others and not counts and words[numeric[0]] and len(columns) > 1:
+            raise grid.error(f"only the column headed {shown(words[numeric[0]])} holds numbers")
         return numeric[0], None
     if len(outcomes) == 1 and not counts:
         # Outcomes that never repeat, beside columns of unknown meaning, may well have counts.
