@@ -1,9 +1,12 @@
 import pickle
+from collections import Counter
 
+import numpy as np
 import pytest
 
 from pyprobe import InputError, LimitError, dice
 from pyprobe.stats import goodness_of_fit
+from tests.dice.enumeration import counts
 
 HUGE = 10**25
 
@@ -38,6 +41,11 @@ def test_a_seed_repeats_a_run():
     assert dice.simulate("2d6 + 3c13", rounds=500, seed=first.seed) == first
     assert dice.simulate("2d6 + 3c13", rounds=500, seed=first.seed + 1) != first
     assert pickle.loads(pickle.dumps(first)).seed == first.seed
+
+
+def test_a_seed_means_the_raw_words_of_pcg64():
+    rolls = Counter(word % 6 + 1 for word in np.random.PCG64(5).random_raw(300).tolist())
+    assert counts(dice.simulate("d6", rounds=300, seed=5).counts) == rolls
 
 
 def test_pools_distributions_and_constants_can_be_played():
