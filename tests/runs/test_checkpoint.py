@@ -109,6 +109,14 @@ def test_the_stored_checkpoint_of_version_1_still_resumes(path, backend, scanned
     assert result.rtp == slots.analyze(game).rtp == Fraction(55067, 188568)
 
 
+def test_the_stored_simulation_of_version_1_still_opens(path, monkeypatch):
+    monkeypatch.setattr("pyprobe.slots.simulation.job.RoundsJob.run", None)
+    shutil.copy(STORED / "version-1-simulation.checkpoint", path)
+    game = slots.load(STORED / "game.toml")
+    result = slots.simulate(game, rounds=1000, backend="python", checkpoint=path)
+    assert (result.seed, result.rtp.value) == (7, pytest.approx(4501 / 18_000, rel=1e-12))
+
+
 KILLED_WHILE_WRITING = """
 import json, os, pathlib, sys
 from pyprobe import slots

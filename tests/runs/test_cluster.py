@@ -7,6 +7,7 @@ import sys
 import pytest
 
 from pyprobe import BackendError, InputError, PyprobeWarning
+from pyprobe.backends.selector import why_missing
 from pyprobe.slots.runs import cluster
 from tests.runs.dask_cluster import loopback_cluster
 from tests.runs.support import count, counted, line_game
@@ -23,6 +24,11 @@ def test_a_cluster_gives_the_same_counts_until_it_is_gone(tmp_path, cli):
         plain = json.loads(cli("slots", "analyze", "digits", "--json").stdout)
         remote = cli("slots", "analyze", "digits", "--json", "--scheduler", address)
         assert json.loads(remote.stdout) == plain
+
+        if not why_missing("cpp"):
+            rounds = "simulate", "free-spins", "--rounds", 200_000, "--seed", 3, "--backend", "cpp"
+            remote = cli("slots", *rounds, "--json", "--scheduler", address)
+            assert remote.stdout == cli("slots", *rounds, "--json").stdout
 
         with distributed.Client(address, set_as_default=False) as client:
             with pytest.raises(InputError, match=r"pass client\.get_executor\(\)"):

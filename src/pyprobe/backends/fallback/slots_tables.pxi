@@ -1,5 +1,7 @@
 # SpinTables as C structs, and each reel as a list of columns.
 
+from cpython.exc cimport PyErr_CheckSignals
+
 from pyprobe.backends.tables import MAX_SCREENS
 
 cdef enum:
@@ -246,6 +248,7 @@ cdef class LoadedRules:
         )
         weights, total = table.weights, 0
         for rows, height_weight in table.heights:
+            PyErr_CheckSignals()
             for stop in range(first, last):
                 weight = weights[stop] * height_weight
                 if not weight:
