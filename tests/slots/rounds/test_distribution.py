@@ -107,8 +107,11 @@ def test_bounds_hold_on_fine_and_coarse_grids(seed, points):
     assert_within(solved.distribution(slots.analyze(game)._moments), chances)
 
 
-@pytest.mark.parametrize("strip", ["A S - - - - -", "A S T", "S T"])
+@pytest.mark.parametrize(
+    "strip", ["A S - - - - -", "A A S T - - - - -", "A A A A S - - -", "A S T", "S T"]
+)
 def test_long_capped_features_are_within_their_bounds(strip):
+    # In the third game the cap is felt at some points of the circle and not at others.
     scatters = {"S": {"pays": {1: 1}, "spins": {1: 2}}, "T": {"spins": {1: 3}}}
     game = one_reel(strip, scatters=scatters, modes={"free": {"max_spins": 70}})
     chances = round_chances(game, number=float, steps=10**8)

@@ -6,6 +6,7 @@ from dataclasses import asdict
 from pyprobe.reports import numbers
 from pyprobe.reports.document import Block, Facts, Heading, Paragraph, Table
 from pyprobe.reports.json_output import Json, figure
+from pyprobe.reports.slots.wording import award_text
 from pyprobe.slots.explanation import (
     ExplainedAward,
     ExplainedStep,
@@ -140,10 +141,4 @@ def _reels_text(reels: list[int]) -> str:
 
 
 def _awards_text(awards: Iterable[ExplainedAward]) -> str:
-    return "; ".join(map(_award_text, awards))
-
-
-def _award_text(award: ExplainedAward) -> str:
-    if award.kind == "spins":
-        return f"{award.number:,} spin{'s' * (award.number > 1)} in {award.name}"
-    return f"{award.kind} {award.name}" + (f", {award.number:,} times" if award.number > 1 else "")
+    return "; ".join(award_text(award.kind, award.name, award.number) for award in awards)

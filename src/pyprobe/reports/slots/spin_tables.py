@@ -56,6 +56,7 @@ def cascade_blocks(result: Figures) -> list[Block]:
                 ]
                 for row in alike
             ],
+            "A win here is credits or an award.",
             left=(),
         )
         for mode, alike in groupby(result.cascade_steps, lambda row: row.mode)

@@ -13,6 +13,7 @@ from pyprobe.slots.means import spin_means
 from pyprobe.slots.model import Mode, Rules, Spin, Variant
 from pyprobe.slots.rounds.branches import Counts, spins_of
 from pyprobe.slots.rounds.mean import Means, Place, counted_means, round_mean
+from pyprobe.slots.runs.counting import counted_part
 from pyprobe.stats.uncertain import Bounded
 
 
@@ -29,11 +30,11 @@ class OtherBet(NamedTuple):
 def with_uncounted_spins(game: Game) -> Rules:
     """The game's rules, with a mode for each further spin that its other bets need counted."""
     modes = dict(game._rules.modes)
-    known = [_counted_part(spin) for _, spin in spins_of(game._rules)]
+    known = [counted_part(spin) for _, spin in spins_of(game._rules)]
     for bet, other in game.bets.items():
         for (mode, _), spin in spins_of(other._rules):
-            if _needs_count(spin, other) and _counted_part(spin) not in known:
-                known.append(_counted_part(spin))
+            if _needs_count(spin, other) and counted_part(spin) not in known:
+                known.append(counted_part(spin))
                 name = f"{mode}, at the bet {bet}"
                 while name in modes:
                     name += "+"
@@ -49,10 +50,10 @@ def bet_rows(
 ) -> Iterator[OtherBet]:
     """`counts` are those of `counted`, which `with_uncounted_spins` made."""
     places, spins = zip(*spins_of(counted), strict=True)
-    known = list(map(_counted_part, spins))
+    known = list(map(counted_part, spins))
     for name, other in game.bets.items():
         own = {
-            place: counts[places[known.index(_counted_part(spin))]]
+            place: counts[places[known.index(counted_part(spin))]]
             for place, spin in spins_of(other._rules)
             if _needs_count(spin, other)
         }
@@ -74,8 +75,3 @@ def spins_means(rules: Rules, counts: Counts) -> dict[Place, Means]:
 
 def _needs_count(spin: Spin, game: Game) -> bool:
     return keeps_steps(spin) or game._rules.max_win is not None
-
-
-def _counted_part(spin: Spin) -> object:
-    # Mappings compare equal in any order, but the order of these two settles ties.
-    return replace(spin, multiplier=1), tuple(spin.pays), tuple(spin.wilds)

@@ -59,14 +59,19 @@ def count_rules(rules: Rules, game_hash: str, options: RunOptions) -> Run:
     return Run(counts, *settings.backend, overall([method for _, method in counted]))
 
 
+def counted_part(spin: Spin) -> object:
+    """A value that is equal for spins with the same counts."""
+    # Mappings compare equal in any order, but the order of these two settles ties.
+    return _counted_fields(spin), tuple(spin.pays), tuple(spin.wilds)
+
+
 def distinct_spins(rules: Rules) -> list[Distinct]:
     """The spins that differ in more than their multiplier, each checked against the limits."""
     keys: list[object] = []
     spins: list[Distinct] = []
     for name, mode in rules.modes.items():
         for index, (_, spin) in enumerate(mode.variants):
-            # Mappings compare equal in any order, but the order of these two settles ties.
-            key = _counted_fields(spin), tuple(spin.pays), tuple(spin.wilds)
+            key = counted_part(spin)
             if key in keys:
                 spins[keys.index(key)].places.append((name, index))
                 continue
