@@ -3,12 +3,21 @@ import json
 import pytest
 
 from pyprobe import InputError, slots
+from pyprobe.backends.selector import why_missing
 from pyprobe.slots.bundled import example_path, example_paths
 
 
 @pytest.mark.parametrize("name", ["lines", "free-spins", "stepper", "ways", "bonuses"])
 def test_realistic_examples_return_about_96_percent(name):
     assert 0.959 < slots.rtp(slots.example(name)) < 0.961
+
+
+@pytest.mark.skipif(why_missing("cpp") is not None, reason="too slow without the C++ core")
+def test_so_do_the_cascading_ones():
+    assert 0.959 < slots.analyze(slots.example("cascades"), backend="cpp").rtp < 0.961
+    played = slots.simulate(slots.example("clusters"), rounds=1_000_000, seed=1, backend="cpp")
+    assert abs(played.rtp.value - 0.96) < 4 * played.rtp.standard_error < 0.01
+    assert 0.39 < played.hit_rate.value < 0.41
 
 
 def test_the_list_has_every_example_and_each_loads_without_a_warning(cli):

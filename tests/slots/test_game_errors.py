@@ -162,6 +162,7 @@ DOUBTFUL = [
     ({"pays": {"X": {3: 1}}}, "pays.X: 'X' is on no reel"),
     ({"pays": {"a ": {3: 1}}}, "pays.a : 'a ' is on no reel, but 'A' is, which differs only in"),
     ({"reels": ["A a", "A", "A"]}, "reels: 'a' is a blank, but differs from 'A' only in"),
+    ({"reels": ["\xe9 e\u0301"], "pays": {"\xe9": {1: 1}}}, "how its letters are encoded"),
     ({"pays": {"A": {3: 1, 4: 2}}}, "pays.A: a count of 4 cannot occur; the reels allow at most 3"),
     ({"reels": ["A", "B", "A"]}, "pays.A: a count of 3 cannot occur; the reels allow at most 1"),
     ({"wins": "anywhere", "rows": 2, "pays": {"A": {"4+": 1}}}, "a count of 4+ cannot occur"),

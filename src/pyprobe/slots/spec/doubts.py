@@ -124,7 +124,7 @@ class _Survey:
                 if ruled and blank not in named:
                     yield (
                         f"reels: {blank!r} is a blank, but differs from {ruled[0]!r} "
-                        "only in letter case or spaces"
+                        f"only in {_difference(blank, ruled[0])}"
                     )
 
     def _missing(self, name: str) -> str:
@@ -133,7 +133,7 @@ class _Survey:
             return f"{name!r} is on no reel"
         return (
             f"{name!r} is on no reel, but {min(twins)!r} is, "
-            "which differs only in letter case or spaces"
+            f"which differs only in {_difference(name, min(twins))}"
         )
 
     def _most_in_a_win(self, read: ReadSpin, name: str) -> int:
@@ -181,6 +181,12 @@ def _most_in_window(reel: Reel, symbols: frozenset[str]) -> int:
     if not all(reel.weights):
         counts = bytes(compress(counts, reel.weights))
     return next(count for count in range(height, -1, -1) if count in counts)
+
+
+def _difference(first: str, second: str) -> str:
+    if "".join(first.split()).casefold() == "".join(second.split()).casefold():
+        return "letter case or spaces"
+    return f"how its letters are encoded ({first!a} and {second!a})"
 
 
 def _can_match(read: ReadSpin, match: tuple[str | None, ...]) -> bool:

@@ -7,6 +7,7 @@ from functools import lru_cache
 from itertools import pairwise
 from operator import attrgetter
 from typing import Any, Generic, TypeVar
+from unicodedata import normalize
 
 from pyprobe.errors import InputError, LimitError
 from pyprobe.exact import Exact, exact_text, shown, to_exact, to_whole
@@ -218,8 +219,8 @@ def choices(known: Collection[str]) -> str:
 
 
 def squeezed(text: str) -> str:
-    """The text without letter case or spaces."""
-    return "".join(text.split()).casefold()
+    """The text without letter case or spaces, and with one encoding for letters that look alike."""
+    return "".join(normalize("NFKC", text).split()).casefold()
 
 
 @lru_cache(maxsize=256)
