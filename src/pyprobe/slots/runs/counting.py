@@ -115,7 +115,9 @@ def _scan_each(
     combinations = sum(subject.spin.combinations for subject in subjects)
     if combinations > _QUICK_SCAN[settings.backend.name]:
         notice.expect(scans_seconds(subjects, settings))
-    watch = notice.watching(progress)
+        watch = progress  # The first stops of a strip are a worse guide than the samples.
+    else:
+        watch = notice.watching(progress)
     done = 0.0
     for subject in subjects:
         share = subject.spin.combinations / combinations
