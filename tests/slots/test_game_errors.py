@@ -272,7 +272,7 @@ def test_no_warning_for_what_has_a_use(keys):
         ("a.json", b'{"reels": ["A"], "bet": Infinity}', "bet must be a finite number"),
         ("a.json", b'{"bet": 1e99999999999999999999999}', "digits"),
         ("a.json", b"[1]", "a game must be a table of keys"),
-        ("a.xlsx", b"PK\x03\x04\xff", "pyprobe slots import"),
+        ("a.ods", b"PK\x03\x04\xff", "pyprobe slots import"),
         ("a.csv", b"A,B\nB,A\n", "pyprobe slots import"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

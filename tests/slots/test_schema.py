@@ -8,6 +8,7 @@ import pytest
 from jsonschema import Draft7Validator
 
 from pyprobe.slots.bundled import example_paths
+from pyprobe.slots.importing.source import OPTIONS
 from pyprobe.slots.spec import keys, limits
 from tests.slots.random_games import quiet_game, random_game
 
@@ -28,6 +29,8 @@ def test_its_keys_and_words_are_the_parsers():
         name: part["properties"].keys() for name, part in PARTS.items() if "properties" in part
     }
     renamed = {"other_bet": "BET", "cascade_table": "CASCADE"}
+    for kind, options in OPTIONS.items():
+        assert listed.pop(f"{kind}_file") == {"file", *options}
     assert len(listed) == 13
     for name, found in listed.items():
         assert found == getattr(keys, renamed.get(name, name.upper())), name

@@ -12,7 +12,7 @@ from pyprobe.errors import InputError, LimitError
 from pyprobe.exact import shown
 from pyprobe.slots.spec import limits
 
-_TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods")
+_TABLE_SUFFIXES = (".csv", ".tsv", ".xls", ".ods")
 _ENCODINGS = {
     codecs.BOM_UTF32_LE: "utf-32",
     codecs.BOM_UTF32_BE: "utf-32",
