@@ -5,11 +5,11 @@ import csv
 import io
 import re
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import chain, count, islice
 
 from pyprobe.errors import InputError, LimitError
 from pyprobe.tables.grid import Entry
-from pyprobe.tables.limits import MAX_CELLS, MAX_ITEMS
+from pyprobe.tables.limits import MAX_ITEMS
 
 SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "bar": "|", "space": " "}
 """By name, in order of preference: each may well stand inside the cells of those before it."""
@@ -72,17 +72,18 @@ def _find_separator(text: str) -> str:
     if counts[" "] <= min(len(lines) // 2, 3):  # A title, or a few names of two words.
         counts[" "] = 0
     most = max(counts.values())
-    return next((mark for mark, count in counts.items() if 2 * count > most), "")
+    return next((mark for mark, seen in counts.items() if 2 * seen > most), "")
 
 
 def _words(text: str) -> Iterator[tuple[int, int, str]]:
     above: list[re.Match[str]] = []
     for row, line in enumerate(io.StringIO(text)):
-        words = list(islice(_WORD.finditer(line), MAX_CELLS + 1))
+        later = _WORD.finditer(line)
+        words = list(islice(later, _WIDEST_ALIGNED + 1))
         columns = _aligned(words, above) if len(words) < len(above) <= _WIDEST_ALIGNED else None
         if words and columns is None:
             above = words
-        for column, word in zip(columns or range(len(words)), words, strict=True):
+        for column, word in zip(columns or count(), chain(words, later), strict=False):
             yield row, column, word[0]
 
 

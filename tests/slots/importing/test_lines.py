@@ -86,6 +86,7 @@ def test_a_header_of_reel_numbers(tmp_path):
         ("XXX\nX..\n...\n", "cell A1: .* 2 marks"),
         ("XXX\n...\n", "2 rows tall"),
         ("X,X,X\n,,\n,,\n", "draw every cell"),
+        pytest.param(("X" * 30_000 + "\n") * 20, "more than 500,000 characters", id="huge"),
         ("Lines to come\n", "no lines here"),
     ],
 )

@@ -101,6 +101,7 @@ def test_an_unclear_file_names_the_option_that_settles_it(
         ("Symbol,2,3\nH1,1,8\n,1,5\n", "cell A3: this row has pays but no symbol"),
         ("Symbol,2,3\nH1,1,8\nH1,1,9\n", "cell C3: 'H1' has a second pay .* C2"),
         ("Symbol,Count,Pay\nH1,many,8\n", "cell B2: 'many' is not a count"),
+        pytest.param("H1" + ",1" * 300, "may have 40,000 rows and 300 columns", id="huge"),
         ("Symbol,2,3\nH1,0,0\n", "no pay above 0"),
     ],
 )

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from pyprobe.errors import LimitError
 from pyprobe.exact import Exact, shown
 from pyprobe.slots.importing import labels
 from pyprobe.slots.importing.pay_columns import COUNT, NO_PAY, PAY, SKIP, SYMBOL, find_columns
@@ -21,9 +22,17 @@ from pyprobe.tables.addresses import column_letters
 
 Pays = dict[str, dict[str, Exact]]
 
+_MAX_ROWS = 40_000
+_MAX_COLUMNS = 300
+
 
 def read_pays(grid: Grid, source: Source, hints: Hints) -> Reading[Pays]:
     rows, facts = find_table(grid, source, _may_be_pays)
+    if len(rows) > _MAX_ROWS or len(rows[0]) > _MAX_COLUMNS:
+        raise LimitError(
+            f"{grid.origin}: a pay table may have {_MAX_ROWS:,} rows and {_MAX_COLUMNS} columns, "
+            f"but this has {len(rows):,} and {len(rows[0]):,}"
+        )
     rows, footer = without_footer(rows, hints.symbols)
     if across := _symbols_run_across(rows, source, hints):
         rows = transposed(across)

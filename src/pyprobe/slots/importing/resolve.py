@@ -33,6 +33,8 @@ Spec = dict[str, Any]
 
 _SHEET_WORDS = {"reels": ("reel", "strip"), "pays": ("pay",), "lines": ("line",)}
 _MAX_CELLS_IN_ALL = 4 * MAX_CELLS
+_MAX_CHARACTERS = 500_000
+"""For pays and lines, where each character of a picture becomes a cell."""
 
 
 def resolve_files(spec: Mapping[str, Any], folder: PathLike) -> tuple[Spec, tuple[Path, ...]]:
@@ -81,6 +83,11 @@ class Files:
         if not grid.rows:
             raise grid.error("it is empty" if cells is None else f"the range {cells} is empty")
         self._cells += len(grid.rows) * len(grid.rows[0])
+        if source.kind != "reels" and _characters(grid) > _MAX_CHARACTERS:
+            raise LimitError(
+                f"{grid.origin}: it has more than {_MAX_CHARACTERS:,} characters, too many for "
+                f"{source.kind}; name their cells with {source.setting('range')}"
+            )
         if self._cells > _MAX_CELLS_IN_ALL:
             raise LimitError(f"the game's tables have more than {_MAX_CELLS_IN_ALL:,} cells in all")
         return grid
@@ -122,6 +129,10 @@ def inline_values(readings: Mapping[Kind, Reading[Any]]) -> Spec:
     if "pays" in readings:
         values["pays"] = readings["pays"].value
     return values
+
+
+def _characters(grid: Grid) -> int:
+    return sum(len(cell.text) for row in grid.rows for cell in row)
 
 
 def _file_facts(grid: Grid) -> dict[str, str]:
