@@ -11,6 +11,8 @@ from pyprobe import slots
 from pyprobe.backends.selector import why_missing
 from pyprobe.reports.numbers import percent
 
+# Shuffling brings scatters together, past the counts that the example lists.
+pytestmark = pytest.mark.filterwarnings("ignore::pyprobe.PyprobeWarning")
 needs_core = pytest.mark.skipif(bool(why_missing("cpp")), reason="needs the C++ core")
 
 

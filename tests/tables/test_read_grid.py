@@ -140,6 +140,7 @@ def test_choosing_a_sheet(tmp_path):
         hidden = book.add_worksheet("Old")
         hidden.write("A1", "hidden")
         hidden.hide()
+        book.add_worksheet("Read me").write("A1", "notes")
     book = Book(tmp_path / "b.xlsx")
     assert (book.grid().texts(), book.grid("old").texts()) == ([["seen"]], [["hidden"]])
     with pytest.raises(InputError, match="no sheet 'New'; its sheets are: 'Empty', 'Data', 'Old'"):

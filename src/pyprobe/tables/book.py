@@ -1,5 +1,6 @@
 """Opening a user's file, whichever kind it is, and choosing a sheet and a range in it."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,6 +16,7 @@ from pyprobe.tables.limits import MAX_FILE_BYTES, MEGABYTE
 _ZIP = (b"PK\x03\x04", b"PK\x05\x06")
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _MAX_SHEETS_SEARCHED = 20
+_NOTES = re.compile(r"read ?me|notes?|about|cover|instructions|change ?log", re.IGNORECASE)
 
 
 class Book:
@@ -41,10 +43,11 @@ class Book:
         return tuple(self._workbook.sheets) if self._workbook else ()
 
     def filled_sheets(self) -> list[str]:
-        """The sheets that are neither hidden nor empty."""
+        """The sheets that are neither hidden, nor empty, nor named as notes."""
         if (workbook := self._workbook) is None:
             return []
         visible = [name for name, sheet in workbook.sheets.items() if not sheet.hidden]
+        visible = [name for name in visible if not _NOTES.fullmatch(name.strip())] or visible
         if not 1 < len(visible) <= _MAX_SHEETS_SEARCHED:
             return visible
         with self._reporting_damage():
@@ -82,7 +85,9 @@ class Book:
         if wanted is None:
             names = self.filled_sheets()
             if not names:
-                raise InputError(f"{self.file}: the workbook has no visible sheet with data")
+                raise InputError(
+                    f"{self.file}: the workbook has no sheet of data; name one with {option}"
+                )
             problem = f"it has several sheets; choose one with {option}"
         else:
             alike = [n for n in self.sheets if n.strip().casefold() == wanted.strip().casefold()]
