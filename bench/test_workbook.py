@@ -12,6 +12,10 @@ from pyprobe.reports.numbers import percent
 from pyprobe.reports.workbook import write_workbook
 
 
+# Shuffled strips can show more scatters than the example pays for.
+pytestmark = pytest.mark.filterwarnings("ignore::pyprobe.PyprobeWarning")
+
+
 def line_game(stops):
     """The example's lines and pays, on shuffled strips of another length."""
     spec, rng = slots.example("lines").to_dict(), random.Random(1)

@@ -65,8 +65,9 @@ def counted():
 
 
 EDITS = {
-    # Four wilds as 9s now beat five 8s, and five 9s pay less than four wilds as 8s.
+    # Four wilds as 9s now beat five 8s.
     "digits": (DIGITS, *strip_weight_and_pay(DIGITS, 0, "9", 4, 41.5)),
+    # Five 9s now pay less than four wilds as 8s.
     "falling": (DIGITS, *strip_weight_and_pay(DIGITS, "9", "9", 5, 1)),
     "free spins": (FREE_SPINS, *strip_weight_and_pay(FREE_SPINS, "S", "Q", 2, 0.5)),
     # Three wilds paid 10, against 6 × 8 for four Qs.
@@ -109,6 +110,7 @@ def results(tmp_path_factory):
             FREE_SPINS,
             lambda b, s=sheet, p=place, v=value: setattr(cell(b[s], *p), "value", v),
         )
+    jobs["typed over"] = DIGITS, lambda b: setattr(cell(b["Counts"], "9", "Reel 1"), "value", 2)
     for name, (seed, forced) in RANDOM.items():
         spec = random_game(seed, cascade=False, max_win=False, **forced)
         jobs[name] = spec, lambda book, seed=seed: scramble(book, seed)
@@ -170,6 +172,10 @@ def assert_same_values(written, again):
             expected = [close(v) if isinstance(v, float | Fraction) else v for v in row]
             assert other[: len(row)] == expected[: len(other)], (sheet, number)
     assert not books.says(again, "Summary", "STALE")
+
+
+def test_a_count_that_is_typed_over_withholds_the_rtp(results):
+    assert books.figure(books.stored(results["typed over"][1])) == "withheld"
 
 
 @pytest.mark.parametrize("name", FAULTS)

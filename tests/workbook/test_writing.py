@@ -18,7 +18,7 @@ from tests.workbook.books import FREE_SPINS, WAYS
 IN_EXCEL_2016_AND_LIBREOFFICE = {
     *("ABS", "COLUMNS", "COMBIN", "COUNT", "COUNTA", "COUNTIF", "EXACT", "IF", "IFERROR", "INDEX"),
     *("INT", "MATCH", "MAX", "MIN", "MINVERSE", "MMULT", "MOD", "PRODUCT", "ROW", "ROWS", "SQRT"),
-    *("SUM", "SUMIFS", "SUMPRODUCT", "TRIM"),
+    *("SUM", "SUMIFS", "SUMPRODUCT", "TRIM", "ISFORMULA"),
 }
 ODD_NAMES = ["=1+1", "{=A1}", "<r><t>x</t></r>", "#N/A", "10.0", " a", "a", "A", "*", "_x0041_"]
 

@@ -64,6 +64,15 @@ def write_checks(inputs: Inputs, unknown: Iterable[Term], limits: Iterable[Check
     return Checks(sheet, original, *found)
 
 
+def typed_over(sheet: Sheet) -> Check:
+    """Counts look like inputs, but one that is typed in would part from its reel's total."""
+    formulas = sum(isinstance(content, Term) for content, _ in sheet.cells.values())
+    right = max(column for _, column in sheet.cells)
+    cells = span(Ref(sheet.name, 0, 0, 0), Ref(sheet.name, sheet.row, right, 0))
+    lost = Term(f"MAX(0,{formulas}-SUMPRODUCT(0+_xlfn.ISFORMULA({cells})))", 0)
+    return f"{sheet.name}: formulas typed over; edit the strips instead", lost
+
+
 def _table(sheet: Sheet, title: str, checks: Iterable[Check]) -> Ref:
     sheet.heading(title)
     sheet.header("Check", "Count")

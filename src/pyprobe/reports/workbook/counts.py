@@ -12,7 +12,7 @@ from pyprobe.reports.workbook.strips import StripSheet
 from pyprobe.reports.workbook.windows import ReelWindow, View, as_symbol
 from pyprobe.slots.means.targets import naturals
 
-ABOUT = "Counted from the strips by formulas. To change a count, edit its strips."
+ABOUT = "Counted from the strips by formulas. To change a count, edit the strips or their weights."
 
 
 class StopCounts(NamedTuple):

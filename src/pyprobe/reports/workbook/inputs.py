@@ -197,7 +197,7 @@ class Inputs:
         self, sheet: Sheet, label: str, path: Path, headers: list[str], fields: list[Field]
     ) -> list[Ref]:
         rows = self.manifest.rows.setdefault(sheet.name, {})
-        key = "_".join("".join(filter(str.isprintable, key_text(path))).split())
+        key = " ".join("".join(filter(str.isprintable, key_text(path))).split())
         while key in rows:
             key += "+"
         rows[key] = InputRow(label, dict(zip(headers, fields, strict=True)))

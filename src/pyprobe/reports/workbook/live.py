@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from pyprobe.reports.workbook import capped, combinations, counts, features, windows
-from pyprobe.reports.workbook.checks import Check
+from pyprobe.reports.workbook.checks import Check, typed_over
 from pyprobe.reports.workbook.combinations import ParTable
 from pyprobe.reports.workbook.counts import StopCounts
 from pyprobe.reports.workbook.features import Round, RoundWriter
@@ -72,6 +72,7 @@ def write_live(spec: Spec, rules: Rules, spins: Sequence[Played], inputs: Inputs
         list(stop_counts.values()),
         whole,
         [
+            typed_over(sheets.counts),
             *_short_runs(spins, inputs),
             ("Features: free spins whose mean number is not finite", whole.endless),
         ],

@@ -176,7 +176,7 @@ def _measured(value: Any, style: str) -> tuple[int, str]:
     if isinstance(value, str):
         if "header" in style:
             longest = max(map(len, value.split()), default=0)
-            return max(longest + 1, min(len(value) // 2 + 3, 18)), f"left {style}"
+            return max(longest + 1, min(len(value) * 3 // 4 + 3, 20)), f"left {style}"
         if "spill" in style:
             return 0, f"left {style}"
         side = "right" if "odds" in style else "left"
@@ -191,6 +191,8 @@ def _measured(value: Any, style: str) -> tuple[int, str]:
             return digits + _DECIMALS[name], f"right {style}"
     if isinstance(value, int) and "general" not in style:
         return digits + (digits > 6), f"right whole {style}"
+    if value * 10_000 != int(value * 10_000) and "input" not in style:
+        return digits + _DECIMALS["decimal"], f"right {style} decimal"
     return digits if value == int(value) else 11, f"right {style}"
 
 

@@ -29,7 +29,7 @@ STYLES: dict[str, dict[str, object]] = {
     "spill": {},
     "wrap": {"text_wrap": True},
     "left": {"align": "left", "indent": 1},
-    "right": {"align": "right", "indent": 1},
+    "right": {"align": "right", "indent": 0},
     "center": {"align": "center", "indent": 0},
     "text": {"num_format": "@"},
     "general": {"num_format": "General"},
