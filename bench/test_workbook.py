@@ -11,7 +11,6 @@ from pyprobe import slots
 from pyprobe.reports.numbers import percent
 from pyprobe.reports.workbook import write_workbook
 
-
 # Shuffled strips can show more scatters than the example pays for.
 pytestmark = pytest.mark.filterwarnings("ignore::pyprobe.PyprobeWarning")
 
