@@ -40,7 +40,7 @@ def area_game(wins, reels, rows, copies, pays):
 @cache
 def game(name):
     if name == "6x5 anywhere, cascades":
-        copies = [18, 16, 14, 13, 12, 10, 9, 8, 6]
+        copies = [21, 18, 15, 13, 11, 9, 8, 6, 5]
         return area_game("anywhere", 6, 5, copies, {"8-9": 5, "10-11": 10, "12+": 30})
     if name == "7x7 clusters, cascades":
         copies = [27, 24, 20, 17, 14, 12, 10]

@@ -6,6 +6,13 @@
 
 #include "support/cpu.hpp"
 
+// Keeps a rare path out of the loops that call it.
+#if defined(__GNUC__)
+#define PYPROBE_COLD __attribute__((noinline))
+#else
+#define PYPROBE_COLD
+#endif
+
 namespace pyprobe::slots {
 
 #if PYPROBE_HAS_AVX2
@@ -24,11 +31,16 @@ void with_vectors([[maybe_unused]] bool avx2, const Run& run) {
     run(std::false_type{});
 }
 
-// Calls run(reels), with a constant for the commonest screen so that loops over reels unroll.
+// Calls run(number), with a constant if it is one of those listed, so that loops up to it unroll.
+template <std::size_t... Common, typename Run>
+void with_constant(std::size_t number, const Run& run) {
+    const auto tried = [&](auto constant) { return number == constant && (run(constant), true); };
+    if (!(tried(std::integral_constant<std::size_t, Common>{}) || ...)) run(number);
+}
+
 template <typename Run>
 void with_reel_count(std::size_t reels, const Run& run) {
-    if (reels == 5) return run(std::integral_constant<std::size_t, 5>{});
-    run(reels);
+    with_constant<5, 6, 7>(reels, run);
 }
 
 }  // namespace pyprobe::slots

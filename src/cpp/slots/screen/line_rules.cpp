@@ -4,7 +4,7 @@ namespace pyprobe::slots {
 
 namespace {
 
-constexpr std::size_t kMostCodes = std::size_t{1} << 25;
+constexpr std::size_t kMostCodes = std::size_t{1} << SparseTable::kMostBits;
 constexpr std::size_t kMostAnswers = 1 << 14;
 
 }  // namespace
@@ -15,10 +15,7 @@ LineRules::LineRules(const SpinTables& tables) : tables_(tables), wilds_(tables)
         places_[reel] = codes;
         codes *= tables.symbols;
     }
-    // Few codes win, and calloc leaves the pages of the others untouched.
-    if (codes <= kMostCodes) {
-        known_.reset(static_cast<std::uint16_t*>(std::calloc(codes, sizeof(std::uint16_t))));
-    }
+    if (codes <= kMostCodes) known_ = SparseTable(codes);
 }
 
 const LineWins& LineRules::learn(const Symbols& symbols, std::size_t code) {
@@ -27,7 +24,7 @@ const LineWins& LineRules::learn(const Symbols& symbols, std::size_t code) {
                                   first.reels,         second.prize.credits, second.prize.awards,
                                   second.source,       second.reels};
     if (const auto found = numbers_.find(key); found != numbers_.end()) {
-        return answers_[known_.get()[code] = found->second];
+        return answers_[known_.data()[code] = found->second];
     }
     const auto to_win = [](const Candidate& candidate) {
         Win win{candidate.source, candidate.prize, {}};
@@ -37,7 +34,7 @@ const LineWins& LineRules::learn(const Symbols& symbols, std::size_t code) {
     LineWins answer{first.prize, {to_win(first), to_win(second)}};
     add(answer.prize, second.prize);
     if (!known_ || answers_.size() == kMostAnswers) return answers_[0] = answer;
-    known_.get()[code] = numbers_[key] = static_cast<std::uint16_t>(answers_.size());
+    known_.data()[code] = numbers_[key] = static_cast<std::uint16_t>(answers_.size());
     return answers_.emplace_back(answer);
 }
 

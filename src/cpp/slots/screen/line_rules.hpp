@@ -1,10 +1,9 @@
 // What the symbols along one line win.
 #pragma once
 
-#include <cstdlib>
 #include <map>
-#include <memory>
 
+#include "slots/screen/sparse_table.hpp"
 #include "slots/screen/wilds.hpp"
 
 namespace pyprobe::slots {
@@ -28,7 +27,7 @@ class LineRules {
             for (std::size_t reel = 0; reel < reels; ++reel) {
                 code += symbol_on(reel) * places_[reel];
             }
-            if (const std::size_t answer = known_.get()[code]) return answers_[answer];
+            if (const std::size_t answer = known_.data()[code]) return answers_[answer];
         }
         Symbols symbols{};
         for (std::size_t reel = 0; reel < reels; ++reel) symbols[reel] = symbol_on(reel);
@@ -44,10 +43,6 @@ class LineRules {
         Word reels = 0;  // A bit each.
     };
 
-    struct Free {
-        void operator()(void* memory) const { std::free(memory); }
-    };
-
     const LineWins& learn(const Symbols& symbols, std::size_t code);
     std::array<Candidate, 2> best_of(const Symbols& symbols) const;
     Candidate best_run(const Symbols& symbols, std::size_t start, bool leftwards) const;
@@ -56,7 +51,7 @@ class LineRules {
     const SpinTables& tables_;
     Wilds wilds_;
     std::array<std::size_t, kMaxReels> places_{};
-    std::unique_ptr<std::uint16_t, Free> known_;  // For each code its answer, or 0.
+    SparseTable known_;  // For each code its answer, or 0.
     std::vector<LineWins> answers_;               // The first is for one that is not kept.
     std::map<std::array<Word, 8>, std::uint16_t> numbers_;
 };

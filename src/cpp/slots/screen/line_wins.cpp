@@ -37,7 +37,7 @@ class LineReader final : public SymbolWins {
     };
 
     void read_line(const Line& line, const Screen& screen, Reading& reading) {
-        with_reel_count(reels_, [&](auto reels) {
+        with_constant<5>(reels_, [&](auto reels) {
             const LineWins& found = rules_.read(
                 reels, [&](std::size_t reel) { return screen[reel].cells[line.rows[reel]]; });
             for (const Win& win : found.wins) {

@@ -13,13 +13,10 @@ Player::Player(const Sieve& sieve)
         tables.lines.size() * (tables.targets.size() + tables.patterns.size());
     batch_size_ = std::clamp<std::size_t>((1 << 21) / (tests + 1), 1, Batch::kCapacity);
     for (std::size_t reel = 0; reel < reels_; ++reel) landed_[reel] = sieve.landed[reel].data();
-    if (tables.wins != Wins::kLines || !tables.cascade_multipliers.empty() || !sieve.applies()) {
-        return;
-    }
+    if (sieve.packed_words() > 0) line_credits_ = SparseTable(sieve.packing.codes());
+    if (!line_credits_) return;
     rules_.emplace(tables);
-    for (const auto& rows : tables.lines) {
-        std::copy(rows.begin(), rows.end(), line_rows_.emplace_back().begin());
-    }
+    for (const auto& line : tables.lines) line_masks_.push_back(sieve.packing.mask(line));
 }
 
 void Player::play(const Batch& batch, PerSpin<Prize>& prizes) {
@@ -27,7 +24,7 @@ void Player::play(const Batch& batch, PerSpin<Prize>& prizes) {
         return play_screens(batch, prizes, [](std::size_t, std::size_t, const Reading&) {});
     }
     std::fill_n(prizes.begin(), batch.size, Prize{});
-    sieve_.test_counts(batch, reached_);
+    sieve_.test_counts(batch, sums_, reached_);
     const std::size_t picked = pick(reached_, batch.size);
     for (std::size_t index = 0; index < picked; ++index) {
         land(batch, picks_[index]);
@@ -36,7 +33,8 @@ void Player::play(const Batch& batch, PerSpin<Prize>& prizes) {
         prizes[picks_[index]] = reading_.prize;
     }
     for (std::size_t block = 0; block < sieve_.blocks(); ++block) {
-        add_line_wins(batch, block, prizes);
+        sieve_.test_lines(batch, block, open_);
+        add_line_wins(block, pick(open_, batch.size), prizes);
     }
 }
 
@@ -50,7 +48,7 @@ std::size_t Player::pick_possible_winners(const Batch& batch) {
         std::iota(picks_.begin(), picks_.end(), std::uint16_t{0});
         return batch.size;
     }
-    sieve_.test_counts(batch, reached_);
+    sieve_.test_counts(batch, sums_, reached_);
     for (std::size_t block = 0; block < sieve_.blocks(); ++block) {
         sieve_.test_lines(batch, block, open_);
         for (std::size_t spin = 0; spin < batch.size; ++spin) reached_[spin] |= open_[spin];
@@ -58,37 +56,45 @@ std::size_t Player::pick_possible_winners(const Batch& batch) {
     return pick(reached_, batch.size);
 }
 
-void Player::add_line_wins(const Batch& batch, std::size_t block, PerSpin<Prize>& prizes) {
-    sieve_.test_lines(batch, block, open_);
-    std::size_t picked = pick(open_, batch.size);
+PYPROBE_COLD Prize Player::read_packed(std::size_t code) {
+    const auto symbol_on = [&](std::size_t reel) { return sieve_.packing.symbol(code, reel); };
+    const Prize prize = rules_->read(reels_, symbol_on).prize;
+    if (prize.awards == 0 && prize.credits < 0xffff) {
+        line_credits_.data()[code] = static_cast<std::uint16_t>(prize.credits + 1);
+    }
+    return prize;
+}
 
-    // Each pass reads one line of every spin that has one left, so no branch depends on a spin.
-    with_vectors(sieve_.avx2, [&](auto) {
-        with_reel_count(reels_, [&](auto reels) {
-            std::array<const Window*, kMaxReels> windows{};
-            for (std::size_t reel = 0; reel < reels; ++reel) {
-                windows[reel] = sieve_.covered[reel].data();
-            }
-            const auto* const lines = &line_rows_[block * kBlockLines];
-            LineRules& rules = *rules_;
-            while (picked > 0) {
-                std::size_t left = 0;
-                for (std::size_t index = 0; index < picked; ++index) {
-                    const std::uint16_t spin = picks_[index];
-                    const LineBits open = open_[spin];
-                    const auto& rows = lines[std::countr_zero(open)];
-                    const LineWins& won = rules.read(reels, [&](std::size_t reel) {
-                        return windows[reel][batch.columns[reel][spin]].cells[rows[reel]];
-                    });
-                    add(prizes[spin], won.prize);
-                    open_[spin] = open & (open - 1);
-                    picks_[left] = spin;
-                    left += (open & (open - 1)) != 0;
+// Each pass reads one line of every spin that has one left, so that no branch depends on a spin.
+void Player::add_line_wins(std::size_t block, std::size_t picked, PerSpin<Prize>& prizes) {
+    const auto read_all = [&](auto words) {
+        const Packing packing = sieve_.packing;
+        const PerSpin<WordPair>* const screens = sums_.data();
+        const Packing::Words* const masks = &line_masks_[block * kBlockLines];
+        const std::uint16_t* const known = line_credits_.data();
+        Prize* const won = prizes.data();
+        for (std::size_t size = picked, left = 0; size > 0; size = std::exchange(left, 0)) {
+            for (std::size_t index = 0; index < size; ++index) {
+                const std::size_t spin = picks_[index];
+                const LineBits open = open_[spin];
+                const Packing::Words& mask = masks[std::countr_zero(open)];
+                Word masked = 0;
+                for (std::size_t word = 0; word < words; ++word) {
+                    masked |= screens[word / 2][spin].words[word % 2] & mask[word];
                 }
-                picked = left;
+                const std::size_t code = packing.code(masked);
+                if (const Word credits = known[code]) {
+                    won[spin].credits = capped_sum(won[spin].credits, credits - 1);
+                } else {
+                    add(won[spin], read_packed(code));
+                }
+                open_[spin] = open & (open - 1);
+                picks_[left] = static_cast<std::uint16_t>(spin);
+                left += (open & (open - 1)) != 0;
             }
-        });
-    });
+        }
+    };
+    with_vectors(sieve_.avx2, [&](auto) { with_constant<1, 2>(sieve_.packed_words(), read_all); });
 }
 
 }  // namespace pyprobe::slots

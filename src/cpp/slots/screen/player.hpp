@@ -48,15 +48,21 @@ class Player {
     template <typename Flag>
     std::size_t pick(const PerSpin<Flag>& flags, std::size_t size);
     std::size_t pick_possible_winners(const Batch& batch);
-    void add_line_wins(const Batch& batch, std::size_t block, PerSpin<Prize>& prizes);
+    void add_line_wins(std::size_t block, std::size_t picked, PerSpin<Prize>& prizes);
+    Prize read_packed(std::size_t code);
 
     const Sieve& sieve_;
     std::size_t reels_;
     std::size_t batch_size_;
     Reader reader_;
-    std::optional<LineRules> rules_;  // For lines without cascades, which need no screen.
     std::array<const Window*, kMaxReels> landed_{};
-    std::vector<std::array<std::uint8_t, 16>> line_rows_;
+
+    // Only for packed screens, whose lines are read without the reader.
+    std::optional<LineRules> rules_;
+    std::vector<Packing::Words> line_masks_;
+    SparseTable line_credits_;  // By code, one more than the credits of a small win without awards.
+
+    Sums sums_;
     Screen screen_;
     Reading reading_;
     PerSpin<Word> reached_{};

@@ -20,7 +20,8 @@ std::size_t count_of(const SymbolSet& symbols, const Window& window) {
 }  // namespace
 
 Sieve::Sieve(const SpinTables& spin, const std::vector<Columns>& reels, bool use_avx2)
-    : tables(spin), avx2(use_avx2), landed(reels.size()), covered(reels.size()), gates_(spin) {
+    : tables(spin), avx2(use_avx2), packing(spin), landed(reels.size()), gates_(spin) {
+    Windows covered(reels.size());
     std::size_t cells = 0;
     std::size_t longest = 0;
     for (std::size_t reel = 0; reel < reels.size(); ++reel) {
@@ -38,27 +39,40 @@ Sieve::Sieve(const SpinTables& spin, const std::vector<Columns>& reels, bool use
         blocks() * gates_.gates.size() * 3 * sizeof(Marks) + counters * reels.size();
     applies_ = cells < kGoal && bytes_a_column * longest <= kMostBytes;
     if (!applies_) return;
-    add_counters();
-    add_marks();
+    if (tables.cascade_multipliers.empty()) packed_words_ = packing.words();
+    for (std::size_t word = 0; word < packed_words_; ++word) {
+        put(word, [&](std::size_t reel, std::size_t column) {
+            return packing.cells(reel, covered[reel][column])[word];
+        });
+    }
+    add_counters(covered);
+    add_marks(covered);
+}
+
+template <typename Bits>
+void Sieve::put(std::size_t word, const Bits& bits_of) {
+    if (word / 2 == pairs_.size()) {
+        pairs_.emplace_back();
+        for (const auto& windows : landed) pairs_.back().emplace_back(windows.size());
+    }
+    for (std::size_t reel = 0; reel < landed.size(); ++reel) {
+        for (std::size_t column = 0; column < landed[reel].size(); ++column) {
+            pairs_.back()[reel][column].words[word % 2] |= bits_of(reel, column);
+        }
+    }
 }
 
 template <typename Count>
 void Sieve::add_counter(std::size_t least, const Count& count_in) {
     if (least >= kGoal) return;
-    if (counters_ % 8 == 0) {
-        counts_.emplace_back();
-        for (const auto& windows : landed) counts_.back().emplace_back(windows.size());
-    }
-    const std::size_t shift = counters_++ % 8 * 8;
-    for (std::size_t reel = 0; reel < landed.size(); ++reel) {
+    put(packed_words_ + counters_ / 8, [&](std::size_t reel, std::size_t column) {
         const Word head_start = reel == 0 ? kGoal - least : 0;
-        for (std::size_t column = 0; column < landed[reel].size(); ++column) {
-            counts_.back()[reel][column] |= (head_start + count_in(reel, column)) << shift;
-        }
-    }
+        return (head_start + count_in(reel, column)) << (counters_ % 8 * 8);
+    });
+    ++counters_;
 }
 
-void Sieve::add_counters() {
+void Sieve::add_counters(const Windows& covered) {
     for (const Scatter& scatter : tables.scatters) {
         add_counter(least_count(scatter.prizes, 0), [&](std::size_t reel, std::size_t column) {
             return scatter.on_reels[reel] ? count_of(scatter.symbols, landed[reel][column]) : 0;
@@ -74,7 +88,7 @@ void Sieve::add_counters() {
     }
 }
 
-void Sieve::add_marks() {
+void Sieve::add_marks(const Windows& covered) {
     for (std::size_t block = 0; block < blocks(); ++block) {
         for (const Gate& gate : gates_.gates) {
             auto& slots = marks_.emplace_back();
@@ -87,21 +101,30 @@ void Sieve::add_marks() {
     }
 }
 
-void Sieve::test_counts(const Batch& batch, PerSpin<Word>& reached) const {
+void Sieve::test_counts(const Batch& batch, Sums& sums, PerSpin<Word>& reached) const {
     const std::size_t size = batch.size;
-    std::fill_n(reached.begin(), size, 0);
-    for (const auto& by_reel : counts_) {
+    sums.resize(pairs_.size());
+    for (std::size_t pair = 0; pair < pairs_.size(); ++pair) {
         with_reel_count(landed.size(), [&](auto reels) {
-            std::array<const Word*, kMaxReels> counts{};
-            for (std::size_t reel = 0; reel < reels; ++reel) counts[reel] = by_reel[reel].data();
+            std::array<const WordPair*, kMaxReels> terms{};
+            for (std::size_t reel = 0; reel < reels; ++reel) terms[reel] = pairs_[pair][reel].data();
+            WordPair* const out = sums[pair].data();
             for (std::size_t spin = 0; spin < size; ++spin) {
-                Word sums = 0;
+                WordPair sum{};
                 for (std::size_t reel = 0; reel < reels; ++reel) {
-                    sums += counts[reel][batch.columns[reel][spin]];
+                    const WordPair& term = terms[reel][batch.columns[reel][spin]];
+                    sum = {{sum.words[0] + term.words[0], sum.words[1] + term.words[1]}};
                 }
-                reached[spin] |= sums & (kEachByte * kGoal);
+                out[spin] = sum;
             }
         });
+    }
+    std::fill_n(reached.begin(), size, 0);
+    for (std::size_t word = packed_words_; 8 * (word - packed_words_) < counters_; ++word) {
+        const WordPair* const found = sums[word / 2].data();
+        for (std::size_t spin = 0; spin < size; ++spin) {
+            reached[spin] |= found[spin].words[word % 2] & (kEachByte * kGoal);
+        }
     }
 }
 

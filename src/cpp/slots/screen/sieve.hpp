@@ -2,6 +2,7 @@
 #pragma once
 
 #include "slots/screen/gates.hpp"
+#include "slots/screen/packing.hpp"
 
 namespace pyprobe::slots {
 
@@ -28,17 +29,29 @@ std::size_t pick_spins(std::size_t first, std::size_t end, PerSpin<std::uint16_t
     return picked;
 }
 
+// Words of each column that add up over a spin's reels. A pair costs no more than one word.
+struct alignas(16) WordPair {
+    std::array<Word, 2> words;
+};
+
+// For each pair of words, its sums in a batch.
+using Sums = std::vector<PerSpin<WordPair>>;
+
 // Threads can share one. The tables must outlive it.
 class Sieve {
   public:
     Sieve(const SpinTables& tables, const std::vector<Columns>& reels, bool avx2);
 
-    // False for a game too large for the tables; the two calls below then do not apply.
+    // False for a game too large for the tables; the calls below then do not apply.
     bool applies() const { return applies_; }
 
-    // Gives other than 0 for each spin that shows enough of a scatter to win, or, outside a line
-    // game, enough of a symbol.
-    void test_counts(const Batch& batch, PerSpin<Word>& reached) const;
+    // The number of words at the start of the sums that hold the packed screen, with its wilds
+    // expanded. Only a line game without cascades has any.
+    std::size_t packed_words() const { return packed_words_; }
+
+    // Fills `sums`. Gives other than 0 for each spin that shows enough of a scatter to win, or,
+    // outside a line game, enough of a symbol.
+    void test_counts(const Batch& batch, Sums& sums, PerSpin<Word>& reached) const;
 
     // Gives each spin's lines of one block that may win.
     void test_lines(const Batch& batch, std::size_t block, PerSpin<LineBits>& open) const;
@@ -47,21 +60,25 @@ class Sieve {
 
     const SpinTables& tables;
     const bool avx2;
+    const Packing packing;
     std::vector<std::vector<Window>> landed;
-    std::vector<std::vector<Window>> covered;  // With wilds expanded.
 
   private:
+    using Windows = std::vector<std::vector<Window>>;
+
+    template <typename Bits>
+    void put(std::size_t word, const Bits& bits_of);
     template <typename Count>
     void add_counter(std::size_t least, const Count& count_in);
-    void add_counters();
-    void add_marks();
+    void add_counters(const Windows& covered);
+    void add_marks(const Windows& covered);
 
     bool applies_ = false;
     Gates gates_;
-    std::vector<std::array<std::vector<Marks>, 3>> marks_;  // By block and gate, slot, column.
-    // Eight counters a word, by reel and column. A sum's top bit shows that it has reached its
-    // goal.
-    std::vector<std::vector<std::vector<Word>>> counts_;
+    std::vector<std::array<std::vector<Marks>, 3>> marks_;   // By block and gate, slot, column.
+    std::vector<std::vector<std::vector<WordPair>>> pairs_;  // By pair, reel, column.
+    std::size_t packed_words_ = 0;
+    // Eight to a word, after the packed ones. The top bit of a sum shows that it reached its goal.
     std::size_t counters_ = 0;
 };
 

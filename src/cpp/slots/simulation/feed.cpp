@@ -1,5 +1,7 @@
 #include "slots/simulation/feed.hpp"
 
+#include "slots/screen/dispatch.hpp"
+
 namespace pyprobe::slots::simulation {
 
 namespace {
@@ -12,6 +14,18 @@ Box whole_box(const SpinTables& tables) {
     return box;
 }
 
+// Random::below(group.product), with its multiplication done one digit at a time.
+template <typename Reels, typename Take>
+void draw_tickets(Random& random, const Machine::Group& group, Reels reels, const Take& take) {
+    Word rest = random.next();
+    while (rest * group.product < group.uneven) rest = random.next();
+    for (std::size_t reel = 0; reel < reels; ++reel) {
+        const DoubleWord product = multiply(rest, group.totals[reel]);
+        take(reel, product.high);
+        rest = product.low;
+    }
+}
+
 }  // namespace
 
 Machine::Machine(const SpinTables& tables, bool avx2)
@@ -20,48 +34,48 @@ Machine::Machine(const SpinTables& tables, bool avx2)
       reels(columns.begin(), columns.end()) {
     for (std::size_t reel = 0; reel < reels.size(); ++reel) {
         const Word tickets = reels[reel].tickets();
-        if (reel == 0 || capped_product(groups.back().tickets, tickets) > kMostGroupTickets) {
-            groups.push_back({0, 1, 0});
+        if (reel == 0 || capped_product(groups.back().product, tickets) > kMostGroupTickets) {
+            groups.push_back({.first = reel});
         }
         Group& group = groups.back();
-        group.end = reel + 1;
-        group.tickets *= tickets;
-        group.uneven = (0 - group.tickets) % group.tickets;
+        group.totals[group.reels++] = tickets;
+        group.product *= tickets;
+        group.uneven = (0 - group.product) % group.product;
+        is_plain &= reels[reel].is_plain();
     }
 }
 
-Feed::Hand::Hand(const Machine& played)
-    : machine(played), player(played.sieve), words(played.groups.size()), batch() {}
+Feed::Hand::Hand(const Machine& played) : machine(played), player(played.sieve), batch() {}
 
-// Random::below, with its last multiplication left for `deal` to do one digit at a time.
-inline void Feed::Hand::draw(Random& random, std::size_t place) {
-    PerSpin<Word>* kept = words.data();
+inline void Feed::Hand::draw_one(Random& random) {
+    const std::size_t spin = batch.size++;
     for (const Machine::Group& group : machine.groups) {
-        Word word = random.next();
-        while (word * group.tickets < group.uneven) word = random.next();
-        (*kept++)[place] = word;
+        draw_tickets(random, group, group.reels, [&](std::size_t digit, Word ticket) {
+            const std::size_t reel = group.first + digit;
+            batch.columns[reel][spin] = machine.is_plain ? static_cast<std::uint32_t>(ticket)
+                                                         : machine.reels[reel].holder(ticket);
+        });
     }
 }
 
-void Feed::Hand::deal() {
-    const std::size_t size = batch.size;
-    for (std::size_t reel = 0, group = 0; reel < machine.reels.size(); ++reel) {
-        group += reel == machine.groups[group].end;
-        const Lottery& lottery = machine.reels[reel];
-        const auto fill = [&, tickets = lottery.tickets()](const auto& holder) {
-            Word* const rest = words[group].data();
-            for (std::size_t spin = 0; spin < size; ++spin) {
-                const DoubleWord product = multiply(rest[spin], tickets);
-                rest[spin] = product.low;
-                batch.columns[reel][spin] = holder(product.high);
-            }
-        };
-        if (lottery.is_plain()) {
-            fill([](Word ticket) { return static_cast<std::uint32_t>(ticket); });
-        } else {
-            fill([&](Word ticket) { return lottery.holder(ticket); });
-        }
+void Feed::Hand::draw_all(Random& random, std::size_t size) {
+    batch.size = 0;
+    if (machine.groups.size() > 1 || !machine.is_plain) {
+        while (batch.size < size) draw_one(random);
+        return;
     }
+    with_reel_count(machine.reels.size(), [&](auto reels) {
+        // Copies can stay in registers.
+        const Machine::Group group = machine.groups[0];
+        Random copy = random;
+        for (std::size_t spin = 0; spin < size; ++spin) {
+            draw_tickets(copy, group, reels, [&](std::size_t reel, Word ticket) {
+                batch.columns[reel][spin] = static_cast<std::uint32_t>(ticket);
+            });
+        }
+        random = copy;
+    });
+    batch.size = size;
 }
 
 Feed::Feed(const Mode& mode, const std::deque<Machine>& machines, const Control& control)
@@ -79,27 +93,21 @@ void Feed::refill() {
     control_.check();
     next = 0;
     size = batch_size_;
-    Random random = random_;  // A copy can stay in registers.
     if (mode_.variants.size() == 1) {
         Hand& hand = hands_.front();
-        for (std::size_t spin = 0, end = size; spin < end; ++spin) hand.draw(random, spin);
-        random_ = random;
-        hand.batch.size = size;
-        hand.deal();
+        hand.draw_all(random_, size);
         return hand.player.play(hand.batch, prizes);
     }
 
     for (Hand& hand : hands_) hand.batch.size = 0;
     for (std::size_t spin = 0; spin < size; ++spin) {
-        Hand& hand = *hand_of_[variants[spin] = lottery_.draw(random)];
+        Hand& hand = *hand_of_[variants[spin] = lottery_.draw(random_)];
         hand.spins[hand.batch.size] = static_cast<std::uint16_t>(spin);
-        hand.draw(random, hand.batch.size++);
+        hand.draw_one(random_);
     }
-    random_ = random;
     PerSpin<Prize> won;
     for (Hand& hand : hands_) {
         if (hand.batch.size == 0) continue;
-        hand.deal();
         hand.player.play(hand.batch, won);
         for (std::size_t place = 0; place < hand.batch.size; ++place) {
             prizes[hand.spins[place]] = won[place];

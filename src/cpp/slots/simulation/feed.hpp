@@ -14,17 +14,20 @@ namespace pyprobe::slots::simulation {
 struct Machine {
     Machine(const SpinTables& tables, bool avx2);
 
-    // Reels whose tickets are the digits of one random number below `tickets`.
+    // Reels whose tickets are the digits of one random number below the product of their totals.
     struct Group {
-        std::size_t end;
-        Word tickets;
-        Word uneven;  // A random word is drawn again if the low half of its product is below this.
+        std::size_t first = 0;
+        std::size_t reels = 0;
+        std::array<Word, kMaxReels> totals{};
+        Word product = 1;
+        Word uneven = 0;
     };
 
     std::vector<Columns> columns;
     Sieve sieve;
     std::vector<Lottery> reels;
     std::vector<Group> groups;
+    bool is_plain = true;  // Whether all of its lotteries are.
 };
 
 class Feed {
@@ -50,12 +53,11 @@ class Feed {
     // The spins of this batch that fall to one machine.
     struct Hand {
         explicit Hand(const Machine& played);
-        void draw(Random& random, std::size_t place);
-        void deal();
+        void draw_one(Random& random);
+        void draw_all(Random& random, std::size_t size);
 
         const Machine& machine;
         Player player;
-        std::vector<PerSpin<Word>> words;  // By group.
         Batch batch;
         PerSpin<std::uint16_t> spins{};
     };

@@ -5,8 +5,10 @@ namespace pyprobe::slots::simulation {
 namespace {
 
 constexpr std::size_t kPaid = 0;
-constexpr Word kMostSmallCredits = 1 << 13;
-constexpr Word kMostSmallWins = 1 << 17;
+constexpr Word kMostSmallCredits = 1 << 12;
+constexpr Word kMostSmallWins = 1 << 15;
+// Spins in a row count in different places, so that one loss need not wait for the last.
+constexpr std::size_t kCopies = 4;
 
 }  // namespace
 
@@ -35,7 +37,7 @@ RoundPlayer::RoundPlayer(const RoundTables& tables, const std::deque<Machine>& m
         const Word scale = std::max<Word>(capped_product(variant.scale, tables.plain_factor), 1);
         small_credits_ = std::min(small_credits_, kMaxCredits / scale);
     }
-    small_wins_.resize(variants.size() * small_credits_);
+    small_wins_.resize(variants.size() * small_credits_ * kCopies);
 }
 
 void RoundPlayer::start_block(Word seed, Word block) {
@@ -46,25 +48,21 @@ void RoundPlayer::start_block(Word seed, Word block) {
 
 void RoundPlayer::play(Word rounds) {
     Feed& feed = feeds_[kPaid];
-    PerSpin<std::uint16_t> winners;
+    const Word small = small_credits_;
+    Word* const small_wins = small_wins_.data();
     while (rounds > 0) {
         if (feed.next == feed.size) feed.refill();
-        const std::size_t taken = std::min<Word>(rounds, feed.size - feed.next);
-        const std::size_t found = pick_spins(feed.next, feed.next + taken, winners,
-                                             [&](auto spin) { return feed.prizes[spin].wins(); });
-        const Word small = small_credits_;
-        for (std::size_t index = 0; index < found; ++index) {
-            const std::size_t spin = winners[index];
+        const std::size_t first = feed.next;
+        const std::size_t end = feed.next += std::min<Word>(rounds, feed.size - first);
+        for (std::size_t spin = first; spin < end; ++spin) {
             const Prize prize = feed.prizes[spin];
-            if (prize.awards == 0 && prize.credits < small) {
-                ++small_wins_[feed.variants[spin] * small + prize.credits];
+            if (prize.awards == 0 && prize.credits < small) [[likely]] {
+                ++small_wins[(feed.variants[spin] * small + prize.credits) * kCopies + spin % kCopies];
             } else {
                 play_round(spin);
             }
         }
-        losses_ += taken - found;
-        feed.next += taken;
-        rounds -= taken;
+        rounds -= end - first;
     }
 }
 
@@ -198,19 +196,17 @@ void RoundPlayer::count_win(Word win, Word rounds) {
 }
 
 RoundCounts RoundPlayer::take_counts() {
-    const auto count_plain = [&](Word win, Word rounds) {
-        if (rounds == 0) return;
-        count_win(win, rounds);
-        counts_.part_wins[kPaid].add(win, rounds);
-        counts_.part_plays[kPaid].add(1, rounds);
-        if (win != 0) counts_.hits += rounds;
-    };
-    count_plain(0, std::exchange(losses_, 0));
-    Word* rounds = small_wins_.data();
+    Word* next = small_wins_.data();
     for (const Variant& variant : tables_.modes[kPaid].variants) {
         for (Word credits = 0; credits < small_credits_; ++credits) {
-            count_plain(credits * variant.scale * tables_.plain_factor,
-                        std::exchange(*rounds++, 0));
+            Word rounds = 0;
+            for (std::size_t copy = 0; copy < kCopies; ++copy) rounds += std::exchange(*next++, 0);
+            if (rounds == 0) continue;
+            const Word win = credits * variant.scale * tables_.plain_factor;
+            count_win(win, rounds);
+            counts_.part_wins[kPaid].add(win, rounds);
+            counts_.part_plays[kPaid].add(1, rounds);
+            if (win != 0) counts_.hits += rounds;
         }
     }
     return std::exchange(counts_, empty_counts(tables_, 1));

@@ -60,7 +60,6 @@ class RoundPlayer {
     // variant and credits, and the sums of their powers are taken at the end.
     Word small_credits_;
     std::vector<Word> small_wins_;
-    Word losses_ = 0;
     RoundCounts counts_;
 };
 
