@@ -146,9 +146,9 @@ class Scanner {
     }
 
     bool count_batch(Word& won) {
-        PerSpin<std::uint16_t> winners;
+        Picks winners;
         const std::size_t found =
-            pick_spins(0, batch_.size, winners, [&](auto spin) { return prizes_[spin].wins(); });
+            pick_spins(batch_.size, winners, [&](auto spin) { return prizes_[spin].wins(); });
         for (std::size_t index = 0; index < found; ++index) {
             const std::size_t spin = winners[index];
             if (is_fault(prizes_[spin])) {

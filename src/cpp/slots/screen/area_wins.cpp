@@ -23,73 +23,88 @@ class AreaReader final : public SymbolWins {
         }
         // Other wilds change nothing in a win that they are part of.
         SymbolSet special;
+        bool has_own_rows = false;
         for (const Wild& wild : tables.wilds) {
             special[wild.symbol] = wild.multiplier > 1;
-            has_own_rows_ |= !wild.prizes.empty();
+            has_own_rows |= !wild.prizes.empty();
         }
-        if (has_own_rows_) special = wilds_.symbols();
-        has_special_ = special.any();
-        if (has_special_) finder_.add(special);
+        if (has_own_rows) special = wilds_.symbols();
+        if (special.any()) finder_.add(special);
         found_.resize(payers_.size() / 8 * 8 + 8);
     }
 
-    void read(const Screen& screen, Reading& reading) override {
+    // A bit for each payer that may win; those 64 apart share one.
+    Word glance(const Screen& screen) override {
+        Word passed = 0;
+        with_vectors(avx2_, [&](auto vectors) {
+            if constexpr (decltype(vectors)::value && std::is_same_v<Cells, Word>) {
+                if (wins_ == Wins::kClusters) {
+                    passed = sets_with_cores(vectors, finder_, payers_.size(), least_, screen);
+                    return;
+                }
+            }
+            find_sets(vectors, finder_, screen, found_.data());
+            if (wins_ == Wins::kClusters) {
+                passed = payers_where([&](auto i) { return cores(found_[i], least_) != Cells{}; });
+            } else if (wins_ == Wins::kAnywhere) {
+                passed = payers_where([&](auto i) { return count(found_[i]) >= payers_[i].least; });
+            } else {
+                passed = payers_where([&](auto i) { return fills_first_reels(found_[i]); });
+            }
+        });
+        return passed;
+    }
+
+    void read(const Screen& screen, Word glanced, Reading& reading) override {
         with_vectors(avx2_, [&](auto vectors) {
             find_sets(vectors, finder_, screen, found_.data());
-            if (wins_ == Wins::kClusters) return read_clusters(screen, reading);
-            if (wins_ == Wins::kAnywhere) return read_anywhere(screen, reading);
-            read_ways(screen, reading);
+            bool wilds_read = false;
+            for_each_bit(glanced, [&](std::size_t bit) {
+                for (std::size_t index = bit; index < payers_.size(); index += 64) {
+                    const Payer& payer = payers_[index];
+                    if (wins_ == Wins::kClusters) {
+                        read_clusters(payer, found_[index], screen, reading);
+                    } else if (wins_ == Wins::kWays) {
+                        read_ways(payer, found_[index], screen, wilds_read, reading);
+                    } else if (found_[index]) {
+                        pay(payer, found_[index], screen, reading);
+                    }
+                }
+            });
         });
     }
 
   private:
     Cells special_among(const Cells& cells) const { return cells & found_[payers_.size()]; }
 
-    // The payers of 64 at a time are tested without a branch, and then those that pass are read.
-    template <typename Test, typename Visit>
-    void for_each_payer(const Test& test, const Visit& visit) const {
-        for (std::size_t first = 0; first < payers_.size(); first += 64) {
-            Word passed = 0;
-            for (std::size_t payer = std::min(payers_.size(), first + 64); payer-- > first;) {
-                passed = 2 * passed + Word{test(payer)};
-            }
-            for_each_bit(passed, [&](std::size_t bit) { visit(first + bit); });
+    template <typename Test>
+    Word payers_where(const Test& passes) const {
+        Word passed = 0;
+        for (std::size_t payer = payers_.size(); payer-- > 0;) {
+            passed = std::rotl(passed, 1) | Word{passes(payer)};
         }
+        return passed;
     }
 
-    void read_anywhere(const Screen& screen, Reading& reading) const {
-        for_each_payer(
-            [&](std::size_t payer) { return count(found_[payer]) >= payers_[payer].least; },
-            [&](std::size_t payer) { pay(payers_[payer], found_[payer], screen, reading); });
+    bool fills_first_reels(const Cells& cells) const {
+        bool all = true;
+        for (std::size_t reel = 0; reel < least_; ++reel) all &= rows_on(cells, reel) != 0;
+        return all;
     }
 
-    void read_clusters(const Screen& screen, Reading& reading) const {
-        std::array<Cells, kMostPayersAtOnce> cores;
-        for (std::size_t first = 0; first < payers_.size(); first += cores.size()) {
-            const Cells* const fitting = &found_[first];
-            for (std::size_t i = 0; i < cores.size(); ++i) {
-                cores[i] = least_ >= 5   ? cores_of_five(fitting[i])
-                           : least_ >= 3 ? cores_of_three(fitting[i])
-                                         : fitting[i];
-            }
-            Word passed = 0;
-            for (std::size_t i = std::min(cores.size(), payers_.size() - first); i-- > 0;) {
-                passed = 2 * passed + Word{static_cast<bool>(cores[i])};
-            }
-            for_each_bit(passed, [&](std::size_t i) {
-                do {
-                    const Cells cluster = cluster_of(first_cell(cores[i]), fitting[i]);
-                    pay(payers_[first + i], cluster, screen, reading);
-                    cores[i] &= ~cluster;
-                } while (cores[i]);
-            });
+    void read_clusters(const Payer& payer, const Cells& fitting, const Screen& screen,
+                       Reading& reading) const {
+        for (Cells seeds = cores(fitting, least_); seeds;) {
+            const Cells cluster = cluster_of(first_cell(seeds), fitting);
+            pay(payer, cluster, screen, reading);
+            seeds &= ~cluster;
         }
     }
 
     void pay(const Payer& payer, const Cells& cells, const Screen& screen, Reading& reading) const {
         Prize prize = (*payer.prizes)[count(cells)];
         const Cells special = special_among(cells);
-        if (has_special_ && payer.target != nullptr && special) {
+        if (payer.target != nullptr && special) {
             WinCells taken(wilds_);
             if (special != cells) taken.take_plain();
             for (std::size_t reel = 0; reel < finder_.reels; ++reel) {
@@ -101,43 +116,29 @@ class AreaReader final : public SymbolWins {
         reading.note(payer.source, prize, widened(cells));
     }
 
-    void read_ways(const Screen& screen, Reading& reading) const {
-        const auto reaches = [&](std::size_t payer) {
-            bool all = true;
-            for (std::size_t reel = 0; reel < least_; ++reel) {
-                all &= rows_on(found_[payer], reel) != 0;
-            }
-            return all;
-        };
-        bool wilds_read = false;
-        for_each_payer(reaches, [&](std::size_t index) {
-            const Payer& payer = payers_[index];
-            Cells cells{};
-            Word ways = 1;
-            std::size_t length = 0;
-            for (; length < finder_.reels && rows_on(found_[index], length) != 0; ++length) {
-                add_rows(cells, length, rows_on(found_[index], length));
-                ways *= count(rows_on(cells, length));
-            }
-            const Word credits = (*payer.prizes)[length].credits;
-            if (credits == 0) return;
-            if (payer.target == nullptr) {
-                if (!wilds_read) read_wild_ways(wilds_, screen, widened(cells), length, reading);
-                wilds_read = true;
-            } else if (special_among(cells)) {
-                read_target_ways(wilds_, screen, *payer.target, widened(cells), length, reading);
-            } else {
-                reading.note(payer.source, {capped_product(credits, ways), 0}, widened(cells));
-            }
-        });
+    void read_ways(const Payer& payer, const Cells& fitting, const Screen& screen, bool& wilds_read,
+                   Reading& reading) const {
+        Cells cells{};
+        Word ways = 1;
+        std::size_t length = 0;
+        for (; length < finder_.reels && rows_on(fitting, length) != 0; ++length) {
+            add_rows(cells, length, rows_on(fitting, length));
+            ways *= count(rows_on(fitting, length));
+        }
+        const Word credits = (*payer.prizes)[length].credits;
+        if (credits == 0 || length == 0) return;
+        if (payer.target == nullptr) {
+            if (!wilds_read) read_wild_ways(wilds_, screen, widened(cells), length, reading);
+            wilds_read = true;
+        } else if (special_among(cells)) {
+            read_target_ways(wilds_, screen, *payer.target, widened(cells), length, reading);
+        } else {
+            reading.note(payer.source, {capped_product(credits, ways), 0}, widened(cells));
+        }
     }
-
-    static constexpr std::size_t kMostPayersAtOnce = 8;
 
     Wins wins_;
     bool avx2_;
-    bool has_own_rows_ = false;
-    bool has_special_ = false;
     std::size_t least_ = kMaxReels * kMaxRows;
     Wilds wilds_;
     std::vector<Payer> payers_;

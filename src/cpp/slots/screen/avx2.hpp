@@ -1,6 +1,7 @@
-// The AVX2 twins of the functions in gates.hpp, set_finder.hpp and strips.hpp.
+// The AVX2 twins of the functions in clusters.hpp, gates.hpp, set_finder.hpp and strips.hpp.
 #pragma once
 
+#include "slots/screen/clusters.hpp"
 #include "slots/screen/gates.hpp"
 #include "slots/screen/set_finder.hpp"
 #include "slots/screen/strips.hpp"
@@ -42,7 +43,8 @@ PYPROBE_AVX2 inline Word bits_at(__m256i bytes, int bit) {
 
 // Each byte's entry in the plane, 16 symbols at a time.
 PYPROBE_AVX2 inline __m256i look_up(const Plane& plane, std::size_t symbols, __m256i cells) {
-    if (symbols <= 16) return _mm256_shuffle_epi8(load_twice(plane.bits.data()), cells);
+    if (symbols <= 16) [[likely]]
+        return _mm256_shuffle_epi8(load_twice(plane.bits.data()), cells);
     __m256i found = _mm256_setzero_si256();
     for (std::size_t first = 0; first < symbols; first += 16) {
         // Those of another 16 get the top bit, for which the shuffle gives 0.
@@ -51,6 +53,41 @@ PYPROBE_AVX2 inline __m256i look_up(const Plane& plane, std::size_t symbols, __m
         cells = _mm256_sub_epi8(cells, _mm256_set1_epi8(16));
     }
     return found;
+}
+
+// Eight sets of the cells of an 8 × 8 screen: a byte a cell, and a bit a set.
+struct EightSets {
+    __m256i even_reels;
+    __m256i odd_reels;
+};
+
+PYPROBE_AVX2 inline EightSets operator&(const EightSets& a, const EightSets& b) {
+    return {a.even_reels & b.even_reels, a.odd_reels & b.odd_reels};
+}
+
+PYPROBE_AVX2 inline EightSets operator|(const EightSets& a, const EightSets& b) {
+    return {a.even_reels | b.even_reels, a.odd_reels | b.odd_reels};
+}
+
+PYPROBE_AVX2 inline std::array<EightSets, 4> moved(const EightSets& sets) {
+    const __m256i even = sets.even_reels;
+    const __m256i odd = sets.odd_reels;
+    const __m256i zero = _mm256_setzero_si256();
+    const __m256i next_even = _mm256_blend_epi32(_mm256_permute4x64_epi64(even, 0x39), zero, 0xc0);
+    const __m256i last_odd = _mm256_blend_epi32(_mm256_permute4x64_epi64(odd, 0x93), zero, 0x03);
+    return {EightSets{_mm256_srli_epi64(even, 8), _mm256_srli_epi64(odd, 8)},
+            EightSets{_mm256_slli_epi64(even, 8), _mm256_slli_epi64(odd, 8)},
+            EightSets{odd, next_even}, EightSets{last_odd, even}};
+}
+
+// A bit for each set that has a cell.
+PYPROBE_AVX2 inline Word not_empty(const EightSets& sets) {
+    const __m256i both = sets.even_reels | sets.odd_reels;
+    const __m128i half = _mm256_castsi256_si128(both) | _mm256_extracti128_si256(both, 1);
+    auto bits = static_cast<Word>(_mm_cvtsi128_si64(half | _mm_unpackhi_epi64(half, half)));
+    bits |= bits >> 32;
+    bits |= bits >> 16;
+    return (bits | bits >> 8) & 0xff;
 }
 
 // For each set of removed rows, the row that each row falls from, or the top bit for a new one.
@@ -72,6 +109,7 @@ PYPROBE_AVX2 inline LineBits open_lines(std::true_type, const Gates& gates, cons
     for (const Gate& gate : gates.gates) {
         __m256i low = _mm256_set1_epi8(-1);
         __m256i high = low;
+#pragma GCC unroll 3
         for (std::size_t slot = 0; slot < 3; ++slot) {
             const __m256i cells = avx2::load_twice(&screen[gate.reels[slot]]);
             const __m256i rows = avx2::load(&gates.rows[block][gate.reels[slot]]);
@@ -118,6 +156,25 @@ PYPROBE_AVX2 inline void find_sets(std::true_type, const SetFinder& finder, cons
             found[set].words[word] = (on_pair(4 * word) | on_pair(4 * word + 2) << 32) & kRowsOnly;
         }
     }
+}
+
+// A bit for each of the first `sets` that has `cores` on a screen of up to 8 × 8. Sets 64 apart
+// share a bit, and later ones may add theirs.
+PYPROBE_AVX2 inline Word sets_with_cores(std::true_type, const SetFinder& finder, std::size_t sets,
+                                         std::size_t least, const Screen& screen) {
+    using avx2::load_pair;
+    const __m256i even =
+        _mm256_unpacklo_epi64(load_pair(screen[0], screen[4]), load_pair(screen[2], screen[6]));
+    const __m256i odd =
+        _mm256_unpacklo_epi64(load_pair(screen[1], screen[5]), load_pair(screen[3], screen[7]));
+    Word found = 0;
+    for (std::size_t first = 0; first < sets; first += 8) {
+        const Plane& plane = finder.planes[first / 8];
+        const avx2::EightSets cells{avx2::look_up(plane, finder.symbols, even),
+                                    avx2::look_up(plane, finder.symbols, odd)};
+        found |= avx2::not_empty(cores(cells, least)) << first % 64;
+    }
+    return found;
 }
 
 PYPROBE_AVX2 inline void drop(std::true_type, const Strip& strip, Window& window, RowBits removed) {

@@ -30,6 +30,12 @@ Cells cores_of_five(const Cells& cells) {
     return inner & (cross | fork | in_two(beside));
 }
 
+// Some cells of each cluster of at least `least`, and of few others.
+template <typename Cells>
+Cells cores(const Cells& cells, std::size_t least) {
+    return least >= 5 ? cores_of_five(cells) : least >= 3 ? cores_of_three(cells) : cells;
+}
+
 // The cluster of `cells` that holds `seed`.
 template <typename Cells>
 Cells cluster_of(Cells seed, const Cells& cells) {

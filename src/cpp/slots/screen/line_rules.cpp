@@ -31,7 +31,8 @@ const LineWins& LineRules::learn(const Symbols& symbols, std::size_t code) {
         for_each_bit(candidate.reels, [&](std::size_t reel) { add_rows(win.cells, reel, 0xffff); });
         return win;
     };
-    LineWins answer{first.prize, {to_win(first), to_win(second)}};
+    LineWins answer{first.prize, {}, {to_win(first), to_win(second)}};
+    answer.cells = answer.wins[0].cells | answer.wins[1].cells;
     add(answer.prize, second.prize);
     if (!known_ || answers_.size() == kMostAnswers) return answers_[0] = answer;
     known_.data()[code] = numbers_[key] = static_cast<std::uint16_t>(answers_.size());

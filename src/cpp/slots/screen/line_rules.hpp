@@ -10,8 +10,8 @@ namespace pyprobe::slots {
 
 struct LineWins {
     Prize prize;
-    // The cells are whole reels here, for the line to cut. Only "both" fills the second.
-    std::array<Win, 2> wins;
+    CellSet cells;            // Here and in the wins these are whole reels, for the line to cut.
+    std::array<Win, 2> wins;  // Only "both" fills the second.
 };
 
 // Remembers each answer where the table for that is small, so it serves one thread.
@@ -51,8 +51,8 @@ class LineRules {
     const SpinTables& tables_;
     Wilds wilds_;
     std::array<std::size_t, kMaxReels> places_{};
-    SparseTable known_;  // For each code its answer, or 0.
-    std::vector<LineWins> answers_;               // The first is for one that is not kept.
+    SparseTable known_;              // For each code its answer, or 0.
+    std::vector<LineWins> answers_;  // The first is for one that is not kept.
     std::map<std::array<Word, 8>, std::uint16_t> numbers_;
 };
 

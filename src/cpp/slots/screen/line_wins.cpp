@@ -20,14 +20,16 @@ class LineReader final : public SymbolWins {
         }
     }
 
-    void read(const Screen& screen, Reading& reading) override {
-        with_vectors(avx2_, [&](auto vectors) {
-            for (std::size_t block = 0; block < gates_.rows.size(); ++block) {
-                for_each_bit(open_lines(vectors, gates_, screen, block), [&](std::size_t line) {
-                    read_line(lines_[block * kBlockLines + line], screen, reading);
-                });
-            }
-        });
+    // The open lines, if a word holds them all.
+    Word glance(const Screen& screen) override {
+        return lines_.size() <= kWordLines ? open_from(0, screen) : 1;
+    }
+
+    void read(const Screen& screen, Word glanced, Reading& reading) override {
+        if (lines_.size() <= kWordLines) return read_lines(0, glanced, screen, reading);
+        for (std::size_t first = 0; first < lines_.size(); first += kWordLines) {
+            read_lines(first, open_from(first, screen), screen, reading);
+        }
     }
 
   private:
@@ -36,14 +38,36 @@ class LineReader final : public SymbolWins {
         CellSet cells;
     };
 
-    void read_line(const Line& line, const Screen& screen, Reading& reading) {
+    static constexpr std::size_t kWordLines = 2 * kBlockLines;
+
+    Word open_from(std::size_t first, const Screen& screen) const {
+        Word open = 0;
+        with_vectors(avx2_, [&](auto vectors) {
+            open = open_lines(vectors, gates_, screen, first / kBlockLines);
+            if (first + kBlockLines >= lines_.size()) return;
+            open |= Word{open_lines(vectors, gates_, screen, first / kBlockLines + 1)} << 32;
+        });
+        return open;
+    }
+
+    void read_lines(std::size_t first, Word open, const Screen& screen, Reading& reading) {
+        Prize prize = reading.prize;
+        CellSet removed = reading.removed;
         with_constant<5>(reels_, [&](auto reels) {
-            const LineWins& found = rules_.read(
-                reels, [&](std::size_t reel) { return screen[reel].cells[line.rows[reel]]; });
-            for (const Win& win : found.wins) {
-                reading.note(win.source, win.prize, win.cells & line.cells);
+            for (; open != 0; open &= open - 1) {
+                const Line& line = lines_[first + static_cast<std::size_t>(std::countr_zero(open))];
+                const LineWins& found = rules_.read(
+                    reels, [&](std::size_t reel) { return screen[reel].cells[line.rows[reel]]; });
+                add(prize, found.prize);
+                removed |= found.cells & line.cells;
+                if (!reading.lists_wins) continue;
+                for (const auto& [source, won, cells] : found.wins) {
+                    if (won.wins()) reading.wins.push_back({source, won, cells & line.cells});
+                }
             }
         });
+        reading.prize = prize;
+        reading.removed = removed;
     }
 
     std::size_t reels_;

@@ -1,7 +1,5 @@
 #include "slots/screen/player.hpp"
 
-#include <numeric>
-
 #include "slots/screen/dispatch.hpp"
 
 namespace pyprobe::slots {
@@ -24,23 +22,16 @@ void Player::play(const Batch& batch, PerSpin<Prize>& prizes) {
         return play_screens(batch, prizes, [](std::size_t, std::size_t, const Reading&) {});
     }
     std::fill_n(prizes.begin(), batch.size, Prize{});
-    sieve_.test_counts(batch, sums_, reached_);
-    const std::size_t picked = pick(reached_, batch.size);
+    const std::size_t picked = sieve_.test_counts(batch, sums_, picks_);
     for (std::size_t index = 0; index < picked; ++index) {
-        land(batch, picks_[index]);
+        land(batch, picks_[index], screens_[0]);
         reading_.prize = {};
-        reader_.add_scatter_wins(screen_, reading_);
+        reader_.add_scatter_wins(screens_[0], reading_);
         prizes[picks_[index]] = reading_.prize;
     }
     for (std::size_t block = 0; block < sieve_.blocks(); ++block) {
-        sieve_.test_lines(batch, block, open_);
-        add_line_wins(block, pick(open_, batch.size), prizes);
+        add_line_wins(block, sieve_.test_lines(batch, block, open_, picks_), prizes);
     }
-}
-
-template <typename Flag>
-std::size_t Player::pick(const PerSpin<Flag>& flags, std::size_t size) {
-    return pick_spins(0, size, picks_, [&](std::size_t spin) { return flags[spin] != 0; });
 }
 
 std::size_t Player::pick_possible_winners(const Batch& batch) {
@@ -48,12 +39,15 @@ std::size_t Player::pick_possible_winners(const Batch& batch) {
         std::iota(picks_.begin(), picks_.end(), std::uint16_t{0});
         return batch.size;
     }
-    sieve_.test_counts(batch, sums_, reached_);
-    for (std::size_t block = 0; block < sieve_.blocks(); ++block) {
-        sieve_.test_lines(batch, block, open_);
-        for (std::size_t spin = 0; spin < batch.size; ++spin) reached_[spin] |= open_[spin];
+    std::size_t picked = sieve_.test_counts(batch, sums_, picks_);
+    if (sieve_.blocks() == 0) return picked;
+    PerSpin<bool> wanted{};
+    for (std::size_t block = 0;; ++block) {
+        for (std::size_t index = 0; index < picked; ++index) wanted[picks_[index]] = true;
+        if (block == sieve_.blocks()) break;
+        picked = sieve_.test_lines(batch, block, open_, picks_);
     }
-    return pick(reached_, batch.size);
+    return pick_spins(batch.size, picks_, [&](std::size_t spin) { return wanted[spin]; });
 }
 
 PYPROBE_COLD Prize Player::read_packed(std::size_t code) {

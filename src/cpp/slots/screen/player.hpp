@@ -1,6 +1,8 @@
 // Plays spins in batches. Most of them lose, and a batch sheds those without a branch each.
 #pragma once
 
+#include <numeric>
+
 #include "slots/screen/line_rules.hpp"
 #include "slots/screen/reader.hpp"
 #include "slots/screen/sieve.hpp"
@@ -15,7 +17,7 @@ class Player {
     // The largest batch that takes only milliseconds, even if every line of it must be read.
     std::size_t batch_size() const { return batch_size_; }
 
-    // Gives each spin's prize, which may be a fault.
+    // Gives each spin's prize, which `is_fault` past kMaxCredits or kMaxScreens.
     void play(const Batch& batch, PerSpin<Prize>& prizes);
 
     // The same, and calls on_win(spin, step, reading) for each screen that wins, with its wins.
@@ -27,26 +29,60 @@ class Player {
     }
 
   private:
+    static constexpr std::size_t kScreens = 128;
+
     template <typename OnWin>
     void play_screens(const Batch& batch, PerSpin<Prize>& prizes, const OnWin& on_win) {
         std::fill_n(prizes.begin(), batch.size, Prize{});
         const std::size_t picked = pick_possible_winners(batch);
-        for (std::size_t pick = 0; pick < picked; ++pick) {
-            const std::size_t spin = picks_[pick];
-            land(batch, spin);
-            prizes[spin] = reader_.play(screen_, reading_,
-                                        [&](std::size_t step) { on_win(spin, step, reading_); });
+        for (std::size_t first = 0; first < picked; first += kScreens) {
+            const std::size_t size = std::min(kScreens, picked - first);
+            for (std::size_t slot = 0; slot < size; ++slot) {
+                land(batch, picks_[first + slot], screens_[slot]);
+            }
+            play_out(&picks_[first], size, prizes, on_win);
         }
     }
 
-    void land(const Batch& batch, std::size_t spin) {
-        for (std::size_t reel = 0; reel < reels_; ++reel) {
-            screen_[reel] = landed_[reel][batch.columns[reel][spin]];
+    // Takes all the screens through each step together: one alone would keep the processor waiting.
+    template <typename OnWin>
+    void play_out(const std::uint16_t* spins, std::size_t size, PerSpin<Prize>& prizes,
+                  const OnWin& on_win) {
+        using Slots = std::array<std::uint8_t, kScreens>;
+        Slots live;
+        std::iota(live.begin(), live.end(), std::uint8_t{0});
+        for (std::size_t step = 0; size > 0 && step < kMaxScreens; ++step) {
+            // Those that may win go first and the others last, so that branches fall in runs.
+            Slots sorted;
+            std::array<Word, kScreens> glances;
+            for (std::size_t index = 0, front = 0; index < size; ++index) {
+                const std::uint8_t slot = live[index];
+                glances[slot] = reader_.glance(screens_[slot]);
+                sorted[front] = sorted[size - 1 - (index - front)] = slot;
+                front += glances[slot] != 0;
+            }
+            std::size_t left = 0;
+            for (std::size_t index = 0; index < size; ++index) {
+                const std::uint8_t slot = sorted[index];
+                reader_.read(screens_[slot], glances[slot], step, reading_);
+                add(prizes[spins[slot]], reading_.prize);
+                if (reading_.prize.wins()) on_win(spins[slot], step, reading_);
+                if (!reading_.removed) continue;
+                reader_.drop(screens_[slot], reading_.removed);
+                live[left++] = slot;
+            }
+            size = left;
+        }
+        for (std::size_t index = 0; index < size; ++index)
+            prizes[spins[live[index]]] = {kTooMuch, 0};
+    }
+
+    void land(const Batch& batch, std::size_t spin, Screen& screen) const {
+        for (std::size_t reel = 0, reels = reels_; reel < reels; ++reel) {
+            screen[reel] = landed_[reel][batch.columns[reel][spin]];
         }
     }
 
-    template <typename Flag>
-    std::size_t pick(const PerSpin<Flag>& flags, std::size_t size);
     std::size_t pick_possible_winners(const Batch& batch);
     void add_line_wins(std::size_t block, std::size_t picked, PerSpin<Prize>& prizes);
     Prize read_packed(std::size_t code);
@@ -63,11 +99,10 @@ class Player {
     SparseTable line_credits_;  // By code, one more than the credits of a small win without awards.
 
     Sums sums_;
-    Screen screen_;
+    std::array<Screen, kScreens> screens_;
     Reading reading_;
-    PerSpin<Word> reached_{};
     PerSpin<LineBits> open_{};
-    PerSpin<std::uint16_t> picks_{};
+    Picks picks_{};
 };
 
 }  // namespace pyprobe::slots

@@ -31,11 +31,11 @@ void Reader::place_scatters(ScatterCells<Cells>& cells) const {
     }
 }
 
-void Reader::read(const Screen& screen, std::size_t step, Reading& reading) {
+void Reader::read(const Screen& screen, Word glanced, std::size_t step, Reading& reading) {
     reading.prize = {};
     reading.removed = {};
     reading.wins.clear();
-    add_symbol_wins(screen, reading);
+    if (glanced != 0) symbol_wins_->read(expands_ ? covered(screen) : screen, glanced, reading);
 
     const std::vector<Word>& multipliers = tables_.cascade_multipliers;
     if (multipliers.empty() || (!tables_.scatters_each && !reading.removed)) {
@@ -49,13 +49,11 @@ void Reader::read(const Screen& screen, std::size_t step, Reading& reading) {
     for (Win& win : reading.wins) win.prize.credits = capped_product(win.prize.credits, factor);
 }
 
-void Reader::add_symbol_wins(const Screen& screen, Reading& reading) {
-    if (!expands_) return symbol_wins_->read(screen, reading);
-    Screen covered;
+const Screen& Reader::covered(const Screen& screen) {
     for (std::size_t reel = 0; reel < strips_.size(); ++reel) {
-        covered[reel] = expanded(tables_, screen[reel]);
+        covered_[reel] = expanded(tables_, screen[reel]);
     }
-    symbol_wins_->read(covered, reading);
+    return covered_;
 }
 
 void Reader::add_scatter_wins(const Screen& screen, Reading& reading) {
@@ -81,10 +79,13 @@ void Reader::drop(std::size_t reel, Window& window, RowBits removed) const {
 
 void Reader::drop(Screen& screen, const CellSet& removed) const {
     with_vectors(avx2_, [&](auto vectors) {
-        const std::size_t reels = strips_.size();
-        for (std::size_t reel = 0; reel < reels; ++reel) {
-            slots::drop(vectors, strips_[reel], screen[reel], rows_on(removed, reel));
-        }
+        with_reel_count(strips_.size(), [&](auto reels) {
+            const CellSet gone = removed;
+            const Strip* const strips = strips_.data();
+            for (std::size_t reel = 0; reel < reels; ++reel) {
+                slots::drop(vectors, strips[reel], screen[reel], rows_on(gone, reel));
+            }
+        });
     });
 }
 

@@ -15,30 +15,23 @@ class Reader {
     // Reads screen number `step` of a spin, from 0, with its cascade multiplier and with the
     // scatters if they count on it. `reading.removed` is empty if the spin ends here.
     // If the credits pass kMaxCredits, `is_fault(reading.prize)`.
-    void read(const Screen& screen, std::size_t step, Reading& reading);
+    void read(const Screen& screen, std::size_t step, Reading& reading) {
+        read(screen, glance(screen), step, reading);
+    }
 
-    // The two halves of `read`. They add to the reading, and apply no cascade multiplier.
-    void add_symbol_wins(const Screen& screen, Reading& reading);
+    // The same in two halves. Glances at many screens in a row overlap in the processor, and one
+    // of 0 means that no symbol wins.
+    Word glance(const Screen& screen) {
+        return symbol_wins_->glance(expands_ ? covered(screen) : screen);
+    }
+    void read(const Screen& screen, Word glanced, std::size_t step, Reading& reading);
+
+    // Adds to the reading, with no cascade multiplier.
     void add_scatter_wins(const Screen& screen, Reading& reading);
 
     // Takes out the rows, lets the cells above them fall, and refills from the strip.
     void drop(std::size_t reel, Window& window, RowBits removed) const;
     void drop(Screen& screen, const CellSet& removed) const;
-
-    // Plays a landed screen to the end, calling on_win(step) for each reading that wins.
-    // A spin past kMaxCredits or kMaxScreens gives a prize that `is_fault`.
-    template <typename OnWin>
-    Prize play(Screen& screen, Reading& reading, const OnWin& on_win) {
-        Prize total;
-        for (std::size_t step = 0; step < kMaxScreens; ++step) {
-            read(screen, step, reading);
-            add(total, reading.prize);
-            if (reading.prize.wins()) on_win(step);
-            if (!reading.removed) return total;
-            drop(screen, reading.removed);
-        }
-        return {kTooMuch, 0};
-    }
 
   private:
     template <typename Cells>
@@ -50,11 +43,14 @@ class Reader {
     template <typename Cells>
     void place_scatters(ScatterCells<Cells>& cells) const;
 
+    const Screen& covered(const Screen& screen);
+
     const SpinTables& tables_;
     bool avx2_;
     bool expands_ = false;
     std::unique_ptr<SymbolWins> symbol_wins_;
     std::vector<Strip> strips_;
+    Screen covered_;
     SetFinder scatter_finder_;
     ScatterCells<Word> small_scatters_;  // Only one of these two is filled.
     ScatterCells<CellSet> large_scatters_;

@@ -53,6 +53,7 @@ template <typename Bits>
 void Sieve::put(std::size_t word, const Bits& bits_of) {
     if (word / 2 == pairs_.size()) {
         pairs_.emplace_back();
+        goal_bits_.emplace_back();
         for (const auto& windows : landed) pairs_.back().emplace_back(windows.size());
     }
     for (std::size_t reel = 0; reel < landed.size(); ++reel) {
@@ -65,10 +66,12 @@ void Sieve::put(std::size_t word, const Bits& bits_of) {
 template <typename Count>
 void Sieve::add_counter(std::size_t least, const Count& count_in) {
     if (least >= kGoal) return;
-    put(packed_words_ + counters_ / 8, [&](std::size_t reel, std::size_t column) {
+    const std::size_t word = packed_words_ + counters_ / 8;
+    put(word, [&](std::size_t reel, std::size_t column) {
         const Word head_start = reel == 0 ? kGoal - least : 0;
         return (head_start + count_in(reel, column)) << (counters_ % 8 * 8);
     });
+    goal_bits_[word / 2].words[word % 2] = kEachByte * kGoal;
     ++counters_;
 }
 
@@ -101,13 +104,13 @@ void Sieve::add_marks(const Windows& covered) {
     }
 }
 
-void Sieve::test_counts(const Batch& batch, Sums& sums, PerSpin<Word>& reached) const {
-    const std::size_t size = batch.size;
+std::size_t Sieve::test_counts(const Batch& batch, Sums& sums, Picks& picks) const {
     sums.resize(pairs_.size());
     for (std::size_t pair = 0; pair < pairs_.size(); ++pair) {
-        with_reel_count(landed.size(), [&](auto reels) {
+        with_reel_count(landed.size(), [&, size = batch.size](auto reels) {
             std::array<const WordPair*, kMaxReels> terms{};
-            for (std::size_t reel = 0; reel < reels; ++reel) terms[reel] = pairs_[pair][reel].data();
+            for (std::size_t reel = 0; reel < reels; ++reel)
+                terms[reel] = pairs_[pair][reel].data();
             WordPair* const out = sums[pair].data();
             for (std::size_t spin = 0; spin < size; ++spin) {
                 WordPair sum{};
@@ -119,30 +122,39 @@ void Sieve::test_counts(const Batch& batch, Sums& sums, PerSpin<Word>& reached) 
             }
         });
     }
-    std::fill_n(reached.begin(), size, 0);
-    for (std::size_t word = packed_words_; 8 * (word - packed_words_) < counters_; ++word) {
-        const WordPair* const found = sums[word / 2].data();
-        for (std::size_t spin = 0; spin < size; ++spin) {
-            reached[spin] |= found[spin].words[word % 2] & (kEachByte * kGoal);
-        }
-    }
+    std::size_t picked = 0;
+    with_constant<1>(pairs_.size(), [&](auto pairs) {
+        picked = pick_spins(batch.size, picks, [&](std::size_t spin) {
+            Word reached = 0;
+            for (std::size_t pair = 0; pair < pairs; ++pair) {
+                const auto &found = sums[pair][spin].words, &goals = goal_bits_[pair].words;
+                reached |= (found[0] & goals[0]) | (found[1] & goals[1]);
+            }
+            return reached != 0;
+        });
+    });
+    return picked;
 }
 
-void Sieve::test_lines(const Batch& batch, std::size_t block, PerSpin<LineBits>& open) const {
+std::size_t Sieve::test_lines(const Batch& batch, std::size_t block, PerSpin<LineBits>& open,
+                              Picks& picks) const {
+    std::size_t picked = 0;
     with_vectors(avx2, [&](auto vectors) {
-        const std::size_t size = batch.size;
-        std::fill_n(open.begin(), size, 0);
-        for (std::size_t gate = 0; gate < gates_.gates.size(); ++gate) {
-            const auto& slots = marks_[block * gates_.gates.size() + gate];
+        const std::size_t gates = gates_.gates.size();
+        for (std::size_t gate = 0; gate < gates; ++gate) {
+            const auto& slots = marks_[block * gates + gate];
             const Marks *a = slots[0].data(), *b = slots[1].data(), *c = slots[2].data();
-            const auto [first, second, third] = gates_.gates[gate].reels;
-            for (std::size_t spin = 0; spin < size; ++spin) {
-                open[spin] |=
-                    passing(vectors, a[batch.columns[first][spin]], b[batch.columns[second][spin]],
-                            c[batch.columns[third][spin]]);
-            }
+            const std::array<std::size_t, 3> reels = gates_.gates[gate].reels;
+            const auto passed = [&](std::size_t spin) {
+                return passing(vectors, a[batch.columns[reels[0]][spin]],
+                               b[batch.columns[reels[1]][spin]], c[batch.columns[reels[2]][spin]]);
+            };
+            picked = pick_spins(batch.size, picks, [&](std::size_t spin) {
+                return (open[spin] = passed(spin) | (gate == 0 ? 0 : open[spin])) != 0;
+            });
         }
     });
+    return picked;
 }
 
 }  // namespace pyprobe::slots

@@ -17,12 +17,13 @@ struct Batch {
 template <typename T>
 using PerSpin = std::array<T, Batch::kCapacity>;
 
-// Lists the spins from `first` up to `end` that pass, without a branch, and returns their number.
+using Picks = PerSpin<std::uint16_t>;
+
+// Lists the spins that pass, without a branch, and returns their number.
 template <typename Test>
-std::size_t pick_spins(std::size_t first, std::size_t end, PerSpin<std::uint16_t>& picks,
-                       const Test& passes) {
+std::size_t pick_spins(std::size_t size, Picks& picks, const Test& passes) {
     std::size_t picked = 0;
-    for (std::size_t spin = first; spin < end; ++spin) {
+    for (std::size_t spin = 0; spin < size; ++spin) {
         picks[picked] = static_cast<std::uint16_t>(spin);
         picked += passes(spin);
     }
@@ -49,12 +50,13 @@ class Sieve {
     // expanded. Only a line game without cascades has any.
     std::size_t packed_words() const { return packed_words_; }
 
-    // Fills `sums`. Gives other than 0 for each spin that shows enough of a scatter to win, or,
-    // outside a line game, enough of a symbol.
-    void test_counts(const Batch& batch, Sums& sums, PerSpin<Word>& reached) const;
+    // Fills `sums`. Picks the spins that show enough of a scatter to win, or, outside a line game,
+    // enough of a symbol, and returns their number.
+    std::size_t test_counts(const Batch& batch, Sums& sums, Picks& picks) const;
 
-    // Gives each spin's lines of one block that may win.
-    void test_lines(const Batch& batch, std::size_t block, PerSpin<LineBits>& open) const;
+    // Gives each spin's lines of one block that may win, and picks the spins that have any.
+    std::size_t test_lines(const Batch& batch, std::size_t block, PerSpin<LineBits>& open,
+                           Picks& picks) const;
 
     std::size_t blocks() const { return gates_.rows.size(); }
 
@@ -80,6 +82,7 @@ class Sieve {
     std::size_t packed_words_ = 0;
     // Eight to a word, after the packed ones. The top bit of a sum shows that it reached its goal.
     std::size_t counters_ = 0;
+    std::vector<WordPair> goal_bits_;  // By pair.
 };
 
 }  // namespace pyprobe::slots

@@ -11,8 +11,12 @@ class SymbolWins {
   public:
     virtual ~SymbolWins() = default;
 
-    // Adds to the reading. The screen's wilds have expanded.
-    virtual void read(const Screen& screen, Reading& reading) = 0;
+    // A first look, with no branch that depends on the screen, so that looks at many screens
+    // overlap. It is 0 only if nothing wins. The screen's wilds have expanded.
+    virtual Word glance(const Screen& screen) = 0;
+
+    // Adds to the reading, given a glance that is not 0.
+    virtual void read(const Screen& screen, Word glanced, Reading& reading) = 0;
 };
 
 std::unique_ptr<SymbolWins> line_wins(const SpinTables& tables, bool avx2);

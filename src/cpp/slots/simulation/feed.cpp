@@ -20,9 +20,9 @@ void draw_tickets(Random& random, const Machine::Group& group, Reels reels, cons
     Word rest = random.next();
     while (rest * group.product < group.uneven) rest = random.next();
     for (std::size_t reel = 0; reel < reels; ++reel) {
-        const DoubleWord product = multiply(rest, group.totals[reel]);
-        take(reel, product.high);
-        rest = product.low;
+        // Two products, since GCC sends both halves of one through the stack.
+        take(reel, multiply(rest, group.totals[reel]).high);
+        rest *= group.totals[reel];
     }
 }
 

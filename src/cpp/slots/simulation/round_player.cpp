@@ -57,7 +57,8 @@ void RoundPlayer::play(Word rounds) {
         for (std::size_t spin = first; spin < end; ++spin) {
             const Prize prize = feed.prizes[spin];
             if (prize.awards == 0 && prize.credits < small) [[likely]] {
-                ++small_wins[(feed.variants[spin] * small + prize.credits) * kCopies + spin % kCopies];
+                ++small_wins[(feed.variants[spin] * small + prize.credits) * kCopies +
+                             spin % kCopies];
             } else {
                 play_round(spin);
             }
