@@ -12,6 +12,11 @@ from pyprobe.reports.numbers import percent
 pytestmark = pytest.mark.skipif(bool(why_missing("cpp")), reason="needs the C++ core")
 
 SPINS = 10**8
+EXAMPLES = {
+    "5x3, 20 lines": "lines",
+    "5x3, 20 lines, cascades": "cascades",
+    "drawn heights": "ways",
+}
 
 
 def area_game(wins, reels, rows, copies, pays):
@@ -45,9 +50,7 @@ def game(name):
     if name == "7x7 clusters, cascades":
         copies = [27, 24, 20, 17, 14, 12, 10]
         return area_game("clusters", 7, 7, copies, {"5-7": 5, "8-11": 15, "12+": 60})
-    if name == "5x3, 20 lines, cascades":
-        return slots.example("lines").replace(cascade={"multipliers": [1, 2, 3, 5]})
-    return slots.example({"5x3, 20 lines": "lines", "drawn heights": "ways"}.get(name, name))
+    return slots.example(EXAMPLES.get(name, name))
 
 
 # The wanted spins a second with two threads, and the rounds to time.
@@ -57,6 +60,7 @@ CASES = {
     "5x3, 20 lines, cascades": (30e6, 3 * 10**7),
     "6x5 anywhere, cascades": (20e6, 2 * 10**7),
     "7x7 clusters, cascades": (20e6, 2 * 10**7),
+    "clusters": (20e6, 2 * 10**7),
     "drawn heights": (None, 10**7),
 }
 

@@ -6,11 +6,13 @@
 
 #include "support/cpu.hpp"
 
-// Keeps a rare path out of the loops that call it.
+// The first keeps a rare path out of the loops that call it; the second goes before a short loop.
 #if defined(__GNUC__)
 #define PYPROBE_COLD __attribute__((noinline))
+#define PYPROBE_UNROLL _Pragma("GCC unroll 4")
 #else
 #define PYPROBE_COLD
+#define PYPROBE_UNROLL
 #endif
 
 namespace pyprobe::slots {

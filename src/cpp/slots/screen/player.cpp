@@ -1,5 +1,7 @@
 #include "slots/screen/player.hpp"
 
+#include <utility>
+
 #include "slots/screen/dispatch.hpp"
 
 namespace pyprobe::slots {
@@ -24,7 +26,7 @@ void Player::play(const Batch& batch, PerSpin<Prize>& prizes) {
     std::fill_n(prizes.begin(), batch.size, Prize{});
     const std::size_t picked = sieve_.test_counts(batch, sums_, picks_);
     for (std::size_t index = 0; index < picked; ++index) {
-        land(batch, picks_[index], screens_[0]);
+        land(batch, &picks_[index], 1);
         reading_.prize = {};
         reader_.add_scatter_wins(screens_[0], reading_);
         prizes[picks_[index]] = reading_.prize;
@@ -35,19 +37,32 @@ void Player::play(const Batch& batch, PerSpin<Prize>& prizes) {
 }
 
 std::size_t Player::pick_possible_winners(const Batch& batch) {
-    if (!sieve_.applies()) {
+    counted_.fill(!sieve_.applies());
+    std::size_t picked = sieve_.applies() ? sieve_.test_counts(batch, sums_, picks_) : 0;
+    for (std::size_t index = 0; index < picked; ++index) counted_[picks_[index]] = true;
+    if (!sieve_.applies() || sieve_.tables.wins == Wins::kClusters) {
         std::iota(picks_.begin(), picks_.end(), std::uint16_t{0});
         return batch.size;
     }
-    std::size_t picked = sieve_.test_counts(batch, sums_, picks_);
     if (sieve_.blocks() == 0) return picked;
-    PerSpin<bool> wanted{};
-    for (std::size_t block = 0;; ++block) {
-        for (std::size_t index = 0; index < picked; ++index) wanted[picks_[index]] = true;
-        if (block == sieve_.blocks()) break;
+    PerSpin<bool> wanted = counted_;
+    for (std::size_t block = 0; block < sieve_.blocks(); ++block) {
         picked = sieve_.test_lines(batch, block, open_, picks_);
+        for (std::size_t index = 0; index < picked; ++index) wanted[picks_[index]] = true;
     }
     return pick_spins(batch.size, picks_, [&](std::size_t spin) { return wanted[spin]; });
+}
+
+void Player::land(const Batch& batch, const std::uint16_t* spins, std::size_t size) {
+    with_reel_count(reels_, [&](auto reels) {
+        const std::array<const Window*, kMaxReels> landed = landed_;
+        for (std::size_t slot = 0; slot < size; ++slot) {
+            const std::size_t spin = spins[slot];
+            for (std::size_t reel = 0; reel < reels; ++reel) {
+                screens_[slot][reel] = landed[reel][batch.columns[reel][spin]];
+            }
+        }
+    });
 }
 
 PYPROBE_COLD Prize Player::read_packed(std::size_t code) {

@@ -37,9 +37,7 @@ class Player {
         const std::size_t picked = pick_possible_winners(batch);
         for (std::size_t first = 0; first < picked; first += kScreens) {
             const std::size_t size = std::min(kScreens, picked - first);
-            for (std::size_t slot = 0; slot < size; ++slot) {
-                land(batch, picks_[first + slot], screens_[slot]);
-            }
+            land(batch, &picks_[first], size);
             play_out(&picks_[first], size, prizes, on_win);
         }
     }
@@ -48,21 +46,27 @@ class Player {
     template <typename OnWin>
     void play_out(const std::uint16_t* spins, std::size_t size, PerSpin<Prize>& prizes,
                   const OnWin& on_win) {
-        using Slots = std::array<std::uint8_t, kScreens>;
-        Slots live;
+        std::array<std::uint8_t, kScreens> live;
         std::iota(live.begin(), live.end(), std::uint8_t{0});
         for (std::size_t step = 0; size > 0 && step < kMaxScreens; ++step) {
-            // Those that may win go first and the others last, so that branches fall in runs.
-            Slots sorted;
             std::array<Word, kScreens> glances;
-            for (std::size_t index = 0, front = 0; index < size; ++index) {
-                const std::uint8_t slot = live[index];
-                glances[slot] = reader_.glance(screens_[slot]);
-                sorted[front] = sorted[size - 1 - (index - front)] = slot;
-                front += glances[slot] != 0;
+            for (std::size_t index = 0; index < size; ++index) {
+                glances[live[index]] = reader_.glance(screens_[live[index]]);
+            }
+            // Those whose symbols may win go first, so that branches fall in runs.
+            std::array<std::uint8_t, kScreens + 1> sorted;
+            std::size_t to_read = 0;
+            for (std::size_t index = 0; index < size; ++index) {
+                sorted[to_read] = live[index];
+                to_read += glances[live[index]] != 0;
+            }
+            for (std::size_t index = 0; index < size; ++index) {
+                const std::uint8_t slot = sorted[to_read] = live[index];
+                const bool unknown = step > 0 || counted_[spins[slot]];
+                to_read += std::size_t{glances[slot] == 0} & std::size_t{unknown};
             }
             std::size_t left = 0;
-            for (std::size_t index = 0; index < size; ++index) {
+            for (std::size_t index = 0; index < to_read; ++index) {
                 const std::uint8_t slot = sorted[index];
                 reader_.read(screens_[slot], glances[slot], step, reading_);
                 add(prizes[spins[slot]], reading_.prize);
@@ -77,12 +81,7 @@ class Player {
             prizes[spins[live[index]]] = {kTooMuch, 0};
     }
 
-    void land(const Batch& batch, std::size_t spin, Screen& screen) const {
-        for (std::size_t reel = 0, reels = reels_; reel < reels; ++reel) {
-            screen[reel] = landed_[reel][batch.columns[reel][spin]];
-        }
-    }
-
+    void land(const Batch& batch, const std::uint16_t* spins, std::size_t size);
     std::size_t pick_possible_winners(const Batch& batch);
     void add_line_wins(std::size_t block, std::size_t picked, PerSpin<Prize>& prizes);
     Prize read_packed(std::size_t code);
@@ -102,6 +101,7 @@ class Player {
     std::array<Screen, kScreens> screens_;
     Reading reading_;
     PerSpin<LineBits> open_{};
+    PerSpin<bool> counted_{};  // False if the sieve has ruled out a scatter win as the spin lands.
     Picks picks_{};
 };
 

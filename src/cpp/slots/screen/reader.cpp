@@ -31,24 +31,6 @@ void Reader::place_scatters(ScatterCells<Cells>& cells) const {
     }
 }
 
-void Reader::read(const Screen& screen, Word glanced, std::size_t step, Reading& reading) {
-    reading.prize = {};
-    reading.removed = {};
-    reading.wins.clear();
-    if (glanced != 0) symbol_wins_->read(expands_ ? covered(screen) : screen, glanced, reading);
-
-    const std::vector<Word>& multipliers = tables_.cascade_multipliers;
-    if (multipliers.empty() || (!tables_.scatters_each && !reading.removed)) {
-        add_scatter_wins(screen, reading);
-        reading.removed = {};
-        return;
-    }
-    if (tables_.scatters_each) add_scatter_wins(screen, reading);
-    const Word factor = multipliers[std::min(step, multipliers.size() - 1)];
-    reading.prize.credits = capped_product(reading.prize.credits, factor);
-    for (Win& win : reading.wins) win.prize.credits = capped_product(win.prize.credits, factor);
-}
-
 const Screen& Reader::covered(const Screen& screen) {
     for (std::size_t reel = 0; reel < strips_.size(); ++reel) {
         covered_[reel] = expanded(tables_, screen[reel]);

@@ -53,7 +53,6 @@ template <typename Bits>
 void Sieve::put(std::size_t word, const Bits& bits_of) {
     if (word / 2 == pairs_.size()) {
         pairs_.emplace_back();
-        goal_bits_.emplace_back();
         for (const auto& windows : landed) pairs_.back().emplace_back(windows.size());
     }
     for (std::size_t reel = 0; reel < landed.size(); ++reel) {
@@ -71,7 +70,6 @@ void Sieve::add_counter(std::size_t least, const Count& count_in) {
         const Word head_start = reel == 0 ? kGoal - least : 0;
         return (head_start + count_in(reel, column)) << (counters_ % 8 * 8);
     });
-    goal_bits_[word / 2].words[word % 2] = kEachByte * kGoal;
     ++counters_;
 }
 
@@ -81,7 +79,7 @@ void Sieve::add_counters(const Windows& covered) {
             return scatter.on_reels[reel] ? count_of(scatter.symbols, landed[reel][column]) : 0;
         });
     }
-    if (tables.wins == Wins::kLines) return;
+    if (tables.wins == Wins::kLines || tables.wins == Wins::kClusters) return;
     for (const Payer& payer : area_payers(tables)) {
         add_counter(payer.least, [&](std::size_t reel, std::size_t column) {
             const std::size_t shown = count_of(payer.symbols, covered[reel][column]);
@@ -122,15 +120,19 @@ std::size_t Sieve::test_counts(const Batch& batch, Sums& sums, Picks& picks) con
             }
         });
     }
+    const std::size_t size = batch.size;
+    const auto reached = [&](std::size_t word, std::size_t spin) {
+        return sums[word / 2][spin].words[word % 2] & (kEachByte * kGoal);
+    };
+    if (counters_ == 0) return 0;
+    const std::size_t first = packed_words_;
+    const std::size_t end = first + (counters_ + 7) / 8;
     std::size_t picked = 0;
-    with_constant<1>(pairs_.size(), [&](auto pairs) {
-        picked = pick_spins(batch.size, picks, [&](std::size_t spin) {
-            Word reached = 0;
-            for (std::size_t pair = 0; pair < pairs; ++pair) {
-                const auto &found = sums[pair][spin].words, &goals = goal_bits_[pair].words;
-                reached |= (found[0] & goals[0]) | (found[1] & goals[1]);
-            }
-            return reached != 0;
+    with_constant<1, 2>(end - first, [&](auto words) {
+        picked = pick_spins(size, picks, [&](std::size_t spin) {
+            Word any = 0;
+            for (std::size_t word = 0; word < words; ++word) any |= reached(first + word, spin);
+            return any != 0;
         });
     });
     return picked;
@@ -138,23 +140,26 @@ std::size_t Sieve::test_counts(const Batch& batch, Sums& sums, Picks& picks) con
 
 std::size_t Sieve::test_lines(const Batch& batch, std::size_t block, PerSpin<LineBits>& open,
                               Picks& picks) const {
-    std::size_t picked = 0;
+    const std::size_t gates = gates_.gates.size();
+    if (gates == 0) return 0;
     with_vectors(avx2, [&](auto vectors) {
-        const std::size_t gates = gates_.gates.size();
+        const std::size_t size = batch.size;
+        LineBits* const lines = open.data();
         for (std::size_t gate = 0; gate < gates; ++gate) {
             const auto& slots = marks_[block * gates + gate];
             const Marks *a = slots[0].data(), *b = slots[1].data(), *c = slots[2].data();
-            const std::array<std::size_t, 3> reels = gates_.gates[gate].reels;
-            const auto passed = [&](std::size_t spin) {
-                return passing(vectors, a[batch.columns[reels[0]][spin]],
-                               b[batch.columns[reels[1]][spin]], c[batch.columns[reels[2]][spin]]);
-            };
-            picked = pick_spins(batch.size, picks, [&](std::size_t spin) {
-                return (open[spin] = passed(spin) | (gate == 0 ? 0 : open[spin])) != 0;
-            });
+            const std::array<std::size_t, 3>& reels = gates_.gates[gate].reels;
+            const std::uint32_t* const first = batch.columns[reels[0]].data();
+            const std::uint32_t* const second = batch.columns[reels[1]].data();
+            const std::uint32_t* const third = batch.columns[reels[2]].data();
+            for (std::size_t spin = 0; spin < size; ++spin) {
+                const LineBits found =
+                    passing(vectors, a[first[spin]], b[second[spin]], c[third[spin]]);
+                lines[spin] = gate == 0 ? found : lines[spin] | found;
+            }
         }
     });
-    return picked;
+    return pick_spins(batch.size, picks, [&](std::size_t spin) { return open[spin] != 0; });
 }
 
 }  // namespace pyprobe::slots

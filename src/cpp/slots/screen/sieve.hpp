@@ -1,6 +1,7 @@
 // Tables by column that tell, without building its screen, that a spin wins nothing.
 #pragma once
 
+#include "slots/screen/dispatch.hpp"
 #include "slots/screen/gates.hpp"
 #include "slots/screen/packing.hpp"
 
@@ -23,6 +24,7 @@ using Picks = PerSpin<std::uint16_t>;
 template <typename Test>
 std::size_t pick_spins(std::size_t size, Picks& picks, const Test& passes) {
     std::size_t picked = 0;
+    PYPROBE_UNROLL
     for (std::size_t spin = 0; spin < size; ++spin) {
         picks[picked] = static_cast<std::uint16_t>(spin);
         picked += passes(spin);
@@ -50,8 +52,8 @@ class Sieve {
     // expanded. Only a line game without cascades has any.
     std::size_t packed_words() const { return packed_words_; }
 
-    // Fills `sums`. Picks the spins that show enough of a scatter to win, or, outside a line game,
-    // enough of a symbol, and returns their number.
+    // Fills `sums`. Picks the spins that show enough of a scatter to win, or, in a ways or anywhere
+    // game, enough of a symbol, and returns their number.
     std::size_t test_counts(const Batch& batch, Sums& sums, Picks& picks) const;
 
     // Gives each spin's lines of one block that may win, and picks the spins that have any.
@@ -82,7 +84,6 @@ class Sieve {
     std::size_t packed_words_ = 0;
     // Eight to a word, after the packed ones. The top bit of a sum shows that it reached its goal.
     std::size_t counters_ = 0;
-    std::vector<WordPair> goal_bits_;  // By pair.
 };
 
 }  // namespace pyprobe::slots

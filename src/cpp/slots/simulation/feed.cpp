@@ -1,6 +1,8 @@
 #include "slots/simulation/feed.hpp"
 
-#include "slots/screen/dispatch.hpp"
+#include <span>
+
+#include "slots/simulation/digits.hpp"
 
 namespace pyprobe::slots::simulation {
 
@@ -14,16 +16,12 @@ Box whole_box(const SpinTables& tables) {
     return box;
 }
 
-// Random::below(group.product), with its multiplication done one digit at a time.
-template <typename Reels, typename Take>
-void draw_tickets(Random& random, const Machine::Group& group, Reels reels, const Take& take) {
-    Word rest = random.next();
-    while (rest * group.product < group.uneven) rest = random.next();
-    for (std::size_t reel = 0; reel < reels; ++reel) {
-        // Two products, since GCC sends both halves of one through the stack.
-        take(reel, multiply(rest, group.totals[reel]).high);
-        rest *= group.totals[reel];
-    }
+// Random::below(product) but for its last multiplication, which is done a digit at a time.
+Word fair_word(Random& random, Word product, Word uneven) {
+    Word word = random.next();
+    while (word * product < uneven) [[unlikely]]
+        word = random.next();
+    return word;
 }
 
 }  // namespace
@@ -41,7 +39,7 @@ Machine::Machine(const SpinTables& tables, bool avx2)
         group.totals[group.reels++] = tickets;
         group.product *= tickets;
         group.uneven = (0 - group.product) % group.product;
-        is_plain &= reels[reel].is_plain();
+        is_small &= groups.size() == 1 && tickets >> 32 == 0;
     }
 }
 
@@ -50,32 +48,42 @@ Feed::Hand::Hand(const Machine& played) : machine(played), player(played.sieve),
 inline void Feed::Hand::draw_one(Random& random) {
     const std::size_t spin = batch.size++;
     for (const Machine::Group& group : machine.groups) {
-        draw_tickets(random, group, group.reels, [&](std::size_t digit, Word ticket) {
+        Word rest = fair_word(random, group.product, group.uneven);
+        for (std::size_t digit = 0; digit < group.reels; ++digit) {
+            const DoubleWord product = multiply(rest, group.totals[digit]);
             const std::size_t reel = group.first + digit;
-            batch.columns[reel][spin] = machine.is_plain ? static_cast<std::uint32_t>(ticket)
-                                                         : machine.reels[reel].holder(ticket);
-        });
+            batch.columns[reel][spin] = machine.reels[reel].holder(product.high);
+            rest = product.low;
+        }
     }
 }
 
 void Feed::Hand::draw_all(Random& random, std::size_t size) {
     batch.size = 0;
-    if (machine.groups.size() > 1 || !machine.is_plain) {
+    if (!machine.is_small) {
         while (batch.size < size) draw_one(random);
         return;
     }
-    with_reel_count(machine.reels.size(), [&](auto reels) {
-        // Copies can stay in registers.
-        const Machine::Group group = machine.groups[0];
-        Random copy = random;
-        for (std::size_t spin = 0; spin < size; ++spin) {
-            draw_tickets(copy, group, reels, [&](std::size_t reel, Word ticket) {
-                batch.columns[reel][spin] = static_cast<std::uint32_t>(ticket);
-            });
+    batch.size = size;
+    const Machine::Group group = machine.groups[0];
+    with_vectors(machine.sieve.avx2, [&](auto vectors) {
+        Random copy = random;  // It can stay in registers.
+        const Word product = group.product;
+        const Word uneven = group.uneven;
+        Word* const drawn = words.data();
+        for (std::size_t spin = 0, end = size; spin < end; ++spin) {
+            drawn[spin] = fair_word(copy, product, uneven);
         }
         random = copy;
+        split_words(vectors, words, group.totals.data(), group.reels, batch);
     });
-    batch.size = size;
+    for (std::size_t reel = 0; reel < group.reels; ++reel) {
+        const Lottery& lottery = machine.reels[reel];
+        if (lottery.is_plain()) continue;
+        for (std::uint32_t& ticket : std::span(batch.columns[reel]).first(size)) {
+            ticket = lottery.holder(ticket);
+        }
+    }
 }
 
 Feed::Feed(const Mode& mode, const std::deque<Machine>& machines, const Control& control)

@@ -27,7 +27,7 @@ struct Machine {
     Sieve sieve;
     std::vector<Lottery> reels;
     std::vector<Group> groups;
-    bool is_plain = true;  // Whether all of its lotteries are.
+    bool is_small = true;  // One group, and totals below 2³².
 };
 
 class Feed {
@@ -59,6 +59,7 @@ class Feed {
         const Machine& machine;
         Player player;
         Batch batch;
+        PerSpin<Word> words{};
         PerSpin<std::uint16_t> spins{};
     };
 

@@ -1,5 +1,7 @@
 #include "slots/simulation/round_player.hpp"
 
+#include <utility>
+
 namespace pyprobe::slots::simulation {
 
 namespace {
@@ -54,20 +56,28 @@ void RoundPlayer::play(Word rounds) {
         if (feed.next == feed.size) feed.refill();
         const std::size_t first = feed.next;
         const std::size_t end = feed.next += std::min<Word>(rounds, feed.size - first);
-        for (std::size_t spin = first; spin < end; ++spin) {
-            const Prize prize = feed.prizes[spin];
-            if (prize.awards == 0 && prize.credits < small) [[likely]] {
-                ++small_wins[(feed.variants[spin] * small + prize.credits) * kCopies +
-                             spin % kCopies];
-            } else {
-                play_round(spin);
+        const auto count_all = [&](const auto& variant_of) {
+            PYPROBE_UNROLL
+            for (std::size_t spin = first; spin < end; ++spin) {
+                const Prize prize = feed.prizes[spin];
+                if (prize.awards == 0 && prize.credits < small) [[likely]] {
+                    const Word place = variant_of(spin) * small + prize.credits;
+                    ++small_wins[place * kCopies + spin % kCopies];
+                } else {
+                    play_round(spin);
+                }
             }
+        };
+        if (tables_.modes[kPaid].variants.size() == 1) {
+            count_all([](std::size_t) { return Word{0}; });
+        } else {
+            count_all([&](std::size_t spin) { return feed.variants[spin]; });
         }
         rounds -= end - first;
     }
 }
 
-void RoundPlayer::play_round(std::size_t paid_spin) {
+PYPROBE_COLD void RoundPlayer::play_round(std::size_t paid_spin) {
     const Feed& feed = feeds_[kPaid];
     const Prize prize = feed.prizes[paid_spin];
     if (is_fault(prize)) throw feed.fault_of(paid_spin);

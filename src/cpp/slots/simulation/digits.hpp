@@ -1,0 +1,58 @@
+// Taking the reels' tickets, one reel at a time, out of a batch of random words.
+#pragma once
+
+#include <type_traits>
+
+#include "slots/screen/sieve.hpp"
+#include "support/cpu.hpp"
+
+#if PYPROBE_HAS_AVX2
+#include <immintrin.h>
+#endif
+
+namespace pyprobe::slots::simulation {
+
+// Each word times a reel's total, which is below 2³², gives a ticket in its high half and the word
+// for the next reel in its low half.
+inline void split_words(std::false_type, const PerSpin<Word>& words, const Word* totals,
+                        std::size_t reels, Batch& batch) {
+    for (std::size_t spin = 0, size = batch.size; spin < size; ++spin) {
+        Word rest = words[spin];
+        for (std::size_t reel = 0; reel < reels; ++reel) {
+            // Two products, since GCC sends both halves of one through the stack.
+            batch.columns[reel][spin] =
+                static_cast<std::uint32_t>(multiply(rest, totals[reel]).high);
+            rest *= totals[reel];
+        }
+    }
+}
+
+#if PYPROBE_HAS_AVX2
+// Eight spins at a time, so it may run past the batch's size, though not past its capacity.
+PYPROBE_AVX2 inline void split_words(std::true_type, const PerSpin<Word>& words, const Word* totals,
+                                     std::size_t reels, Batch& batch) {
+    for (std::size_t spin = 0, size = batch.size; spin < size; spin += 8) {
+        const auto* const from = reinterpret_cast<const __m128i*>(&words[spin]);
+        // In this order the shuffle below puts the tickets back in theirs.
+        __m256i low_a = _mm256_loadu2_m128i(from + 2, from);
+        __m256i low_b = _mm256_loadu2_m128i(from + 3, from + 1);
+        __m256i high_a = _mm256_srli_epi64(low_a, 32);
+        __m256i high_b = _mm256_srli_epi64(low_b, 32);
+        for (std::size_t reel = 0; reel < reels; ++reel) {
+            const __m256i total = _mm256_set1_epi64x(static_cast<long long>(totals[reel]));
+            low_a = _mm256_mul_epu32(low_a, total);
+            low_b = _mm256_mul_epu32(low_b, total);
+            high_a =
+                _mm256_add_epi64(_mm256_mul_epu32(high_a, total), _mm256_srli_epi64(low_a, 32));
+            high_b =
+                _mm256_add_epi64(_mm256_mul_epu32(high_b, total), _mm256_srli_epi64(low_b, 32));
+            const __m256 tickets =
+                _mm256_shuffle_ps(_mm256_castsi256_ps(high_a), _mm256_castsi256_ps(high_b), 0xdd);
+            _mm256_storeu_si256(reinterpret_cast<__m256i*>(&batch.columns[reel][spin]),
+                                _mm256_castps_si256(tickets));
+        }
+    }
+}
+#endif
+
+}  // namespace pyprobe::slots::simulation
