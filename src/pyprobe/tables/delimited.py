@@ -123,8 +123,12 @@ def _fields(text: str, file: str, separator: str) -> Iterator[tuple[int, int, st
 
 
 def unquoted(field: str) -> str:
-    """Without the quotes left by quoting a name twice, or by Excel's text formula."""
+    """Without the quotes left by quoting a name twice, or by storing a number as text."""
+    if field.isalnum():
+        return field
     field = field.strip()
+    if field.startswith("'") and field[1:].isdigit():
+        return field[1:]
     if field.startswith('="') and field.endswith('"') and field.count('"') == 2:
         return field[2:-1]
     for _ in range(3):

@@ -87,6 +87,7 @@ def test_a_header_of_reel_numbers(tmp_path):
         ("XXX\n...\n", "2 rows tall"),
         ("X,X,X\n,,\n,,\n", "draw every cell"),
         pytest.param(("X" * 30_000 + "\n") * 20, "more than 500,000 characters", id="huge"),
+        (",0,1,2=\n0,2,1,0\n1,0,0,0\n", "table.csv, cell"),
         ("Lines to come\n", "no lines here"),
     ],
 )

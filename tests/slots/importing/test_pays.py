@@ -52,6 +52,13 @@ def test_long_with_numbers_for_symbols(tmp_path):
     assert pays == {"1": {"2": 5, "3": 20}, "7": {"3": 40}}
 
 
+def test_a_section_under_its_own_title_is_not_dropped(tmp_path):
+    content = "Symbol,2,3\nH1,2,50\nL1,1,10\n\nLow symbols\nL2,1,5\n"
+    with pytest.raises(InputError, match=r"several tables \(A1:C3, A5:C6\).*pays\.range"):
+        read(tmp_path, "pays", content)
+    assert list(read(tmp_path, "pays", content, range="A:C")) == ["H1", "L1", "L2"]
+
+
 def test_ranges_of_counts(tmp_path):
     pays = read(tmp_path, "pays", "Symbol,12+,10 - 11,8-9\nH1,50,25,10\n")
     assert pays == {"H1": {"8-9": 10, "10-11": 25, "12+": 50}}
@@ -82,6 +89,7 @@ def test_decimals_are_exact(tmp_path, content):
         ),
         ("Symbol,2,max\nH1,2,50\n", "columns", ["symbol", 2, 3], {"H1": {"2": 2, "3": 50}}),
         ("Symbol,3,3\nH1,2,50\n", "columns", ["symbol", "skip", 3], {"H1": {"3": 50}}),
+        ("h1,2,3\n", "columns", ["symbol", 2, 3], {"h1": {"2": 2, "3": 3}}),
         ("Symbol,3\nH1,5\nS,8 FG\n", "leave_out", ["S"], {"H1": {"3": 5}}),
     ],
 )
@@ -102,6 +110,7 @@ def test_an_unclear_file_names_the_option_that_settles_it(
         ("Symbol,2,3\nH1,1,8\nH1,1,9\n", "cell C3: 'H1' has a second pay .* C2"),
         ("Symbol,Count,Pay\nH1,many,8\n", "cell B2: 'many' is not a count"),
         pytest.param("H1" + ",1" * 300, "may have 40,000 rows and 300 columns", id="huge"),
+        ("Count,H1,L1,L2,\n2,,,,\n", "table.csv, cell"),
         ("Symbol,2,3\nH1,0,0\n", "no pay above 0"),
     ],
 )

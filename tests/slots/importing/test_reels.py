@@ -17,6 +17,9 @@ LAYOUTS = {
     "header": lambda r: text([NAMES, *columns(r)]),
     "position from 0": lambda r: text([["Position", *NAMES], *columns(r, index=0)]),
     "line from 1": lambda r: text([["line", "R1", "R2", "R3"], *columns(r, index=1)]),
+    "index as text": lambda r: (
+        "Stop,R1,R2,R3\n" + text([f"'{n}", *x] for n, *x in columns(r, index=1))
+    ),
     "column labels": lambda r: text([["Column 1", "Column 2", "Column 3"], *columns(r)]),
     "index and no header": lambda r: text(columns(r, index=1)),
     "pandas": lambda r: text([["", 0, 1, 2], *columns(r, index=0)]),

@@ -128,7 +128,7 @@ def _rtp_bars(result: Figures) -> list[tuple[str, dict[str, Fraction]]]:
     ]
     if len(bars) > _MOST_BARS:
         rest = [by_mode for _, by_mode in bars[_MOST_BARS - 1 :]]
-        sums = {m: sum((r.get(m, 0) for r in rest), Fraction(0)) for m in result.rtp_by_mode}
+        sums = {mode: Fraction(sum(r.get(mode, 0) for r in rest)) for mode in result.rtp_by_mode}
         bars[_MOST_BARS - 1 :] = [(f"{len(rest)} others", sums)]
     return bars
 

@@ -75,7 +75,7 @@ def _is_header(row: Row, hints: Hints) -> bool:
     has_word = any(labels.is_symbol(name) or labels.is_code(name) for name in names[:3])
     if counts and ((has_word and names[0] not in hints.symbols) or not row[0].text):
         return has_word or len(counts) == len(names)
-    if names[0] in hints.symbols or len(counts) < 2:
+    if len(counts) < 2 or any(names[0].casefold() == name.casefold() for name in hints.symbols):
         return False
     if not any(name.isdigit() for name in counts):
         return 2 * len(counts) >= len(names)
@@ -200,7 +200,7 @@ def _long_roles(columns: Rows, source: Source, hints: Hints) -> list[str] | None
         if all(keys) and 4 * beyond < len(keys) and _is_numeric(columns[order[2]]) and all(symbols):
             pairs = len(set(zip(symbols, keys, strict=True)))
             # A wide table has each symbol once, and seldom the same pay in every row.
-            if len(set(symbols)) < pairs or set(keys) == {str(most)}:
+            if len(set(symbols)) < pairs or (set(keys) == {str(most)} and order == (0, 1, 2)):
                 known = sum(symbol in hints.symbols for symbol in symbols)
                 scores[order] = (known, pairs, -beyond, -len(set(keys)))
     best = [order for order, score in scores.items() if score == max(scores.values())]

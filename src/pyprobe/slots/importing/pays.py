@@ -14,6 +14,7 @@ from pyprobe.slots.importing.regions import (
     rows_fact,
     texts,
     transposed,
+    trimmed,
     without_footer,
 )
 from pyprobe.slots.importing.source import Hints, Reading, Source
@@ -35,7 +36,7 @@ def read_pays(grid: Grid, source: Source, hints: Hints) -> Reading[Pays]:
         )
     rows, footer = without_footer(rows, hints.symbols)
     if across := _symbols_run_across(rows, source, hints):
-        rows = transposed(across)
+        rows = trimmed(transposed(across))
     header, body, roles = find_columns(rows, source, hints)
     left_out = set(source.get("leave_out") or ())
     cells: dict[str, dict[str, tuple[Exact, Cell]]] = {}

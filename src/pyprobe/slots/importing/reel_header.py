@@ -32,14 +32,14 @@ def _has_header_words(row: Row) -> bool:
 def split_header(rows: Rows, source: Source, hints: Hints) -> tuple[list[Row], list[Row]]:
     count = given_header(rows, source)
     if count is None:
-        count = _count_header_rows(rows, source, hints)
-        if is_labelled(rows[count], Census(rows, source, hints)):
+        census = Census(rows, source, hints)
+        count = _count_header_rows(rows, source, census)
+        if is_labelled(rows[count], census):
             raise rows[count][0].error("this is a header, with no stops below it")
     return list(rows[:count]), list(rows[count:])
 
 
-def _count_header_rows(rows: Rows, source: Source, hints: Hints) -> int:
-    census = Census(rows, source, hints)
+def _count_header_rows(rows: Rows, source: Source, census: Census) -> int:
     top = rows[: min(_MOST_ROWS, len(rows) - 1)]
     above_data = takewhile(lambda row: census.strangers(row) or len(filled(row)) < 2, top)
     count = next((n for n, row in enumerate(above_data, 1) if is_labelled(row, census)), 0)

@@ -144,7 +144,10 @@ def _holds_row_numbers(table: Rows) -> bool:
 
 
 def _is_alike(table: Rows, named: Rows) -> bool:
-    """Whether it is made of the same names as the named table."""
+    """Whether it goes on in the named table's columns, or is made of the same names."""
+    corner, named_corner = table[0][0], named[0][0]
+    if corner.column == named_corner.column and corner.row > named_corner.row:
+        return True
     names = {cell.text for row in named for cell in filled(row)}
     cells = [cell for row in table for cell in filled(row)]
     own = [cell.text for cell in cells if not cell.is_number]

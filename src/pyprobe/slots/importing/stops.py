@@ -29,7 +29,9 @@ class Census:
     def __init__(self, rows: Rows, source: Source, hints: Hints) -> None:
         self._weighted = bool(source.get("weighted"))
         self._known = {symbol.casefold() for symbol in hints.symbols}
-        self._seen = Counter(self._symbol(text) for row in rows for text in texts(row))
+        self._seen: Counter[str] = Counter()
+        for text, number in Counter(cell.text for row in rows for cell in row if cell.text).items():
+            self._seen[self._symbol(text)] += number
         single = sum(self._is_single(text) and not text.isdigit() for text in self._seen)
         top = len(filled(rows[0]))
         self.repeats = 5 * (single - top) < self._seen.total() - top
