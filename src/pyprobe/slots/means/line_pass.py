@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from functools import cache
 from typing import Generic, TypeVar
 
 from pyprobe.errors import LimitError
@@ -36,7 +37,8 @@ class LinePass(Generic[Memory]):
         self._remember = remember
         self._gather = gather
         self._whole_lines = whole_lines
-        self._steps: dict[tuple[State, str | None], Step] = {}
+        self._step: Callable[[State, int, str], Step] = reader.step
+        self._interrupt: Callable[[State, int], Step] = reader.interrupt
 
     def run(self, reels: Sequence[Rows], lines: Iterable[Line]) -> dict[Memory, int]:
         """The weight of each memory at the end, added up over the lines."""
@@ -47,8 +49,11 @@ class LinePass(Generic[Memory]):
             frozenset(distinct.items()): {self._reader.start: {self._nothing: 1}}
         }
         for reel, rows in enumerate(reels):
-            self._steps.clear()
             earlier, bundles = bundles, {}
+            # A step is worth keeping only where several bundles or rows will take it.
+            shared = len(distinct) > 1 or self._reader.starts != "first"
+            self._step = cache(self._reader.step) if shared else self._reader.step
+            self._interrupt = cache(self._reader.interrupt) if shared else self._reader.interrupt
             for bundle, states in earlier.items():
                 for row in {line[0] for line, _ in bundle}:
                     rest = frozenset((line[1:], times) for line, times in bundle if line[0] == row)
@@ -81,10 +86,13 @@ class LinePass(Generic[Memory]):
                 add(into.setdefault(state, {}), memories, ended, reel, weight)
 
         for state, memories in states.items():
+            if state == FINISHED and reel and reader.starts == "first":
+                move((state, ()), memories, sum(weights.values()))
+                continue
             continuing = [symbol for symbol in reader.continuing(state, reel) if symbol in plain]
             for symbol in (*wilds, *continuing):
                 move(step(state, reel, symbol), memories, weights[symbol])
-            rest, ended = self._step(state, reel, None)
+            rest, ended = self._interrupt(state, reel)
             if rest == FINISHED and reel and reader.starts == "first":
                 others = plain_total - sum(map(plain.__getitem__, continuing))
                 move((rest, ended), memories, others)
@@ -99,17 +107,6 @@ class LinePass(Generic[Memory]):
             shared = self._gather(memories)
             for symbol, weight in plain.items():
                 move(step(state, reel, symbol), shared, weight)
-
-    def _step(self, state: State, reel: int, symbol: str | None) -> Step:
-        step = self._steps.get((state, symbol))
-        if step is None:
-            reader = self._reader
-            step = self._steps[state, symbol] = (
-                reader.interrupt(state, reel)
-                if symbol is None
-                else reader.step(state, reel, symbol)
-            )
-        return step
 
     def _add(
         self,

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from pyprobe.exact import Exact
 from pyprobe.slots.means.targets import COMBINE, naturals, own_rows, stand_ins, targets
-from pyprobe.slots.model import NO_PRIZE, Prize, Spin
+from pyprobe.slots.model import Prize, Spin
 
 WILD_RUN = 1
 """The bit of the run of wilds, which only wilds fit. Each target has one of the higher bits."""
@@ -76,12 +76,13 @@ class LineReader:
         self._bits = {name: 2 << place for place, name in enumerate(self._names)}
         self._own_rows = sum(self._bits[name] for name in own_rows(spin))
         self._cells = self._read_cells()
+        self._plain = [(name, cell.fits) for name, cell in self._cells.items() if cell.own < 0]
         # For each length: the whole units of each row, and the bits of the rows that win.
         by_length = list(zip(*spin.pays.values(), strict=True)) or [()] * (self.reels + 1)
         self._units = [[int(credits * self._unit) for credits, _ in row] for row in by_length]
         self._has_awards = [[bool(awards) for _, awards in row] for row in by_length]
         self._winning = [
-            sum(2 << place for place, prize in enumerate(row) if prize != NO_PRIZE)
+            sum(2 << place for place, (credits, awards) in enumerate(row) if credits or awards)
             for row in by_length
         ]
         # For each reel: the rows that can still win with a run that starts on it.
@@ -95,25 +96,24 @@ class LineReader:
     def step(self, state: State, reel: int, symbol: str) -> Step:
         """Read the cell of one more reel."""
         runs, matches = state
-        cell = self._cells.get(symbol, _BLANK)
+        fits, factor, cell_own = self._cells.get(symbol, _BLANK)
         ended: list[Reading] = []
         grown: list[Run] = []
         for run in runs:
             mask, length, multiplier, own = run
-            if lost := mask & ~cell.fits:
+            if lost := mask & ~fits:
                 self._end(lost, run, reel, ended)
-            if mask := mask & cell.fits:
-                if cell.multiplier > 1:
-                    multiplier = self._combine(multiplier, cell.multiplier)
-                grown.append((mask, length + 1, multiplier, own | cell.own))
-        if (reel == 0 or self.starts != "first") and (mask := cell.fits & self._hopeful[reel]):
-            grown.append((mask, 1, cell.multiplier, cell.own))
+            if mask := mask & fits:
+                if factor > 1:
+                    multiplier = self._combine(multiplier, factor)
+                grown.append((mask, length + 1, multiplier, own | cell_own))
+        if (reel == 0 or self.starts != "first") and (mask := fits & self._hopeful[reel]):
+            grown.append((mask, 1, factor, cell_own))
             if len(grown) > 1:
                 grown = self._unshadowed(grown)
         if matches:
             matches = self._match(matches, reel, symbol, ended)
-        ended.sort(reverse=True)
-        return (tuple(grown), matches), tuple(ended)
+        return (tuple(grown), matches), tuple(sorted(ended, reverse=True)) if ended else ()
 
     def continuing(self, state: State, reel: int) -> Iterable[str]:
         """The symbols, wilds apart, that `interrupt` does not speak for."""
@@ -123,9 +123,7 @@ class LineReader:
             if run[3] == NATURAL:
                 mask |= run[0]
         if mask not in self._fitting:
-            self._fitting[mask] = [
-                name for name, cell in self._cells.items() if cell.fits & mask and cell.own < 0
-            ]
+            self._fitting[mask] = [name for name, fits in self._plain if fits & mask]
         if matches:
             return {*self._fitting[mask], *self._patterns[reel].naturals}
         return self._fitting[mask]
