@@ -33,26 +33,10 @@ class AreaReader final : public SymbolWins {
         found_.resize(payers_.size() / 8 * 8 + 8);
     }
 
-    // A bit for each payer that may win; those 64 apart share one.
-    Word glance(const Screen& screen) override {
-        Word passed = 0;
+    void glance(const Screen* screens, Slots slots, Word* glances) override {
         with_vectors(avx2_, [&](auto vectors) {
-            if constexpr (decltype(vectors)::value && std::is_same_v<Cells, Word>) {
-                if (wins_ == Wins::kClusters) {
-                    passed = sets_with_cores(vectors, finder_, payers_.size(), least_, screen);
-                    return;
-                }
-            }
-            find_sets(vectors, finder_, screen, found_.data());
-            if (wins_ == Wins::kClusters) {
-                passed = payers_where([&](auto i) { return cores(found_[i], least_) != Cells{}; });
-            } else if (wins_ == Wins::kAnywhere) {
-                passed = payers_where([&](auto i) { return count(found_[i]) >= payers_[i].least; });
-            } else {
-                passed = payers_where([&](auto i) { return fills_first_reels(found_[i]); });
-            }
+            for (const std::uint8_t slot : slots) glances[slot] = hopeful(vectors, screens[slot]);
         });
-        return passed;
     }
 
     void read(const Screen& screen, Word glanced, Reading& reading) override {
@@ -76,6 +60,24 @@ class AreaReader final : public SymbolWins {
 
   private:
     Cells special_among(const Cells& cells) const { return cells & found_[payers_.size()]; }
+
+    // A bit for each payer that may win; those 64 apart share one.
+    template <typename Vectors>
+    Word hopeful(Vectors vectors, const Screen& screen) {
+        if constexpr (Vectors::value && std::is_same_v<Cells, Word>) {
+            if (wins_ == Wins::kClusters) {
+                return sets_with_cores(vectors, finder_, payers_.size(), least_, screen);
+            }
+        }
+        find_sets(vectors, finder_, screen, found_.data());
+        if (wins_ == Wins::kClusters) {
+            return payers_where([&](auto i) { return cores(found_[i], least_) != Cells{}; });
+        }
+        if (wins_ == Wins::kAnywhere) {
+            return payers_where([&](auto i) { return count(found_[i]) >= payers_[i].least; });
+        }
+        return payers_where([&](auto i) { return fills_first_reels(found_[i]); });
+    }
 
     template <typename Test>
     Word payers_where(const Test& passes) const {

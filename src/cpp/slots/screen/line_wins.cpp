@@ -21,14 +21,21 @@ class LineReader final : public SymbolWins {
     }
 
     // The open lines, if a word holds them all.
-    Word glance(const Screen& screen) override {
-        return lines_.size() <= kWordLines ? open_from(0, screen) : 1;
+    void glance(const Screen* screens, Slots slots, Word* glances) override {
+        const bool too_many = lines_.size() > kWordLines;
+        with_vectors(avx2_, [&](auto vectors) {
+            for (const std::uint8_t slot : slots) {
+                glances[slot] = too_many ? 1 : open_from(vectors, 0, screens[slot]);
+            }
+        });
     }
 
     void read(const Screen& screen, Word glanced, Reading& reading) override {
         if (lines_.size() <= kWordLines) return read_lines(0, glanced, screen, reading);
         for (std::size_t first = 0; first < lines_.size(); first += kWordLines) {
-            read_lines(first, open_from(first, screen), screen, reading);
+            Word open = 0;
+            with_vectors(avx2_, [&](auto vectors) { open = open_from(vectors, first, screen); });
+            read_lines(first, open, screen, reading);
         }
     }
 
@@ -40,14 +47,11 @@ class LineReader final : public SymbolWins {
 
     static constexpr std::size_t kWordLines = 2 * kBlockLines;
 
-    Word open_from(std::size_t first, const Screen& screen) const {
-        Word open = 0;
-        with_vectors(avx2_, [&](auto vectors) {
-            open = open_lines(vectors, gates_, screen, first / kBlockLines);
-            if (first + kBlockLines >= lines_.size()) return;
-            open |= Word{open_lines(vectors, gates_, screen, first / kBlockLines + 1)} << 32;
-        });
-        return open;
+    template <typename Vectors>
+    Word open_from(Vectors vectors, std::size_t first, const Screen& screen) const {
+        const Word open = open_lines(vectors, gates_, screen, first / kBlockLines);
+        if (first + kBlockLines >= lines_.size()) return open;
+        return open | Word{open_lines(vectors, gates_, screen, first / kBlockLines + 1)} << 32;
     }
 
     void read_lines(std::size_t first, Word open, const Screen& screen, Reading& reading) {

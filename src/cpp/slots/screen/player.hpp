@@ -46,13 +46,12 @@ class Player {
     template <typename OnWin>
     void play_out(const std::uint16_t* spins, std::size_t size, PerSpin<Prize>& prizes,
                   const OnWin& on_win) {
+        const bool has_scatters = !sieve_.tables.scatters.empty();
         std::array<std::uint8_t, kScreens> live;
         std::iota(live.begin(), live.end(), std::uint8_t{0});
         for (std::size_t step = 0; size > 0 && step < kMaxScreens; ++step) {
             std::array<Word, kScreens> glances;
-            for (std::size_t index = 0; index < size; ++index) {
-                glances[live[index]] = reader_.glance(screens_[live[index]]);
-            }
+            reader_.glance(screens_.data(), Slots(live.data(), size), glances.data());
             // Those whose symbols may win go first, so that branches fall in runs.
             std::array<std::uint8_t, kScreens + 1> sorted;
             std::size_t to_read = 0;
@@ -60,7 +59,7 @@ class Player {
                 sorted[to_read] = live[index];
                 to_read += glances[live[index]] != 0;
             }
-            for (std::size_t index = 0; index < size; ++index) {
+            for (std::size_t index = 0; index < size && has_scatters; ++index) {
                 const std::uint8_t slot = sorted[to_read] = live[index];
                 const bool unknown = step > 0 || counted_[spins[slot]];
                 to_read += std::size_t{glances[slot] == 0} & std::size_t{unknown};
@@ -72,10 +71,11 @@ class Player {
                 add(prizes[spins[slot]], reading_.prize);
                 if (reading_.prize.wins()) on_win(spins[slot], step, reading_);
                 if (!reading_.removed) continue;
-                reader_.drop(screens_[slot], reading_.removed);
+                removed_[slot] = reading_.removed;
                 live[left++] = slot;
             }
             size = left;
+            reader_.drop(screens_.data(), Slots(live.data(), size), removed_.data());
         }
         for (std::size_t index = 0; index < size; ++index)
             prizes[spins[live[index]]] = {kTooMuch, 0};
@@ -99,6 +99,7 @@ class Player {
 
     Sums sums_;
     std::array<Screen, kScreens> screens_;
+    std::array<CellSet, kScreens> removed_;
     Reading reading_;
     PerSpin<LineBits> open_{};
     PerSpin<bool> counted_{};  // False if the sieve has ruled out a scatter win as the spin lands.

@@ -59,13 +59,15 @@ void Reader::drop(std::size_t reel, Window& window, RowBits removed) const {
                  [&](auto vectors) { slots::drop(vectors, strips_[reel], window, removed); });
 }
 
-void Reader::drop(Screen& screen, const CellSet& removed) const {
+void Reader::drop(Screen* screens, Slots slots, const CellSet* removed) const {
     with_vectors(avx2_, [&](auto vectors) {
-        with_reel_count(strips_.size(), [&](auto reels) {
-            const CellSet gone = removed;
+        with_reel_count(strips_.size(), [&, screens, removed](auto reels) {
             const Strip* const strips = strips_.data();
-            for (std::size_t reel = 0; reel < reels; ++reel) {
-                slots::drop(vectors, strips[reel], screen[reel], rows_on(gone, reel));
+            for (const std::uint8_t slot : slots) {
+                const CellSet gone = removed[slot];
+                for (std::size_t reel = 0; reel < reels; ++reel) {
+                    slots::drop(vectors, strips[reel], screens[slot][reel], rows_on(gone, reel));
+                }
             }
         });
     });

@@ -16,13 +16,18 @@ class Reader {
     // scatters if they count on it. `reading.removed` is empty if the spin ends here.
     // If the credits pass kMaxCredits, `is_fault(reading.prize)`.
     void read(const Screen& screen, std::size_t step, Reading& reading) {
-        read(screen, glance(screen), step, reading);
+        Word glanced = 0;
+        glance(&screen, kOnlySlot, &glanced);
+        read(screen, glanced, step, reading);
     }
 
-    // The same in two halves. Glances at many screens in a row overlap in the processor, and one
-    // of 0 means that no symbol wins.
-    Word glance(const Screen& screen) {
-        return symbol_wins_->glance(expands_ ? covered(screen) : screen);
+    // The same in two halves, the first for many screens at once. A glance of 0 means that no
+    // symbol wins.
+    void glance(const Screen* screens, Slots slots, Word* glances) {
+        if (!expands_) return symbol_wins_->glance(screens, slots, glances);
+        for (const std::uint8_t slot : slots) {
+            symbol_wins_->glance(&covered(screens[slot]), kOnlySlot, &glances[slot]);
+        }
     }
     void read(const Screen& screen, Word glanced, std::size_t step, Reading& reading);
 
@@ -31,9 +36,12 @@ class Reader {
 
     // Takes out the rows, lets the cells above them fall, and refills from the strip.
     void drop(std::size_t reel, Window& window, RowBits removed) const;
-    void drop(Screen& screen, const CellSet& removed) const;
+    void drop(Screen& screen, const CellSet& removed) const { drop(&screen, kOnlySlot, &removed); }
+    void drop(Screen* screens, Slots slots, const CellSet* removed) const;
 
   private:
+    static constexpr std::array<std::uint8_t, 1> kOnlySlot{0};
+
     template <typename Cells>
     struct ScatterCells {
         std::vector<Cells> counted;

@@ -19,8 +19,9 @@ class Strip {
 
     // The `place` of a window after `fallen` new cells have come in.
     std::uint32_t raised(const Window& window, std::size_t fallen) const {
-        const std::size_t top = window.top() + (window.top() < fallen ? period_ : 0) - fallen;
-        return static_cast<std::uint32_t>(top << 4 | window.rows());
+        const std::size_t rise = fallen << 4;
+        return static_cast<std::uint32_t>(window.place - rise +
+                                          (window.place < rise ? period_ << 4 : 0));
     }
 
     // At least a window's bytes can be read from here.

@@ -2,18 +2,22 @@
 #pragma once
 
 #include <memory>
+#include <span>
 
 #include "slots/screen/screen.hpp"
 
 namespace pyprobe::slots {
 
+// Places in an array of screens.
+using Slots = std::span<const std::uint8_t>;
+
 class SymbolWins {
   public:
     virtual ~SymbolWins() = default;
 
-    // A first look, with no branch that depends on the screen, so that looks at many screens
-    // overlap. It is 0 only if nothing wins. The screen's wilds have expanded.
-    virtual Word glance(const Screen& screen) = 0;
+    // A first look at each screen, with no branch that depends on it, so that the looks overlap in
+    // the processor. glances[slot] is 0 only if nothing wins. The screens' wilds have expanded.
+    virtual void glance(const Screen* screens, Slots slots, Word* glances) = 0;
 
     // Adds to the reading, given a glance that is not 0.
     virtual void read(const Screen& screen, Word glanced, Reading& reading) = 0;
