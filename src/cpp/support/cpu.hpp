@@ -8,6 +8,15 @@
 #define PYPROBE_HAS_AVX2 0
 #endif
 
+// For the rare path of a hot loop, and for the loop itself.
+#if defined(__GNUC__)
+#define PYPROBE_OUT_OF_LINE __attribute__((noinline))
+#define PYPROBE_HOT_LOOP __attribute__((noinline, flatten))
+#else
+#define PYPROBE_OUT_OF_LINE
+#define PYPROBE_HOT_LOOP
+#endif
+
 namespace pyprobe {
 
 inline bool cpu_has_avx2() {

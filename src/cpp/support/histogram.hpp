@@ -5,6 +5,7 @@
 #include <memory>
 #include <vector>
 
+#include "support/cpu.hpp"
 #include "support/words.hpp"
 
 namespace pyprobe {
@@ -17,19 +18,52 @@ class Histogram {
     explicit Histogram(std::size_t most_dense_keys = 0)
         : most_dense_keys_(static_cast<std::uint32_t>(most_dense_keys)) {}
 
-    // The weight of `key`, which the caller must then raise.
-    Wide<N>& at(Word key) {
-        if (key >= dense_keys_) [[unlikely]] {
-            return sparse_at(key);
-        }
-        // Without a branch, since whether a key is new is hard to predict.
-        Wide<N>& weight = dense_[key];
-        *dense_used_end_ = static_cast<std::uint32_t>(key);
-        dense_used_end_ += weight.is_zero();
-        return weight;
-    }
+    // For a tight loop: it holds the table's pointers itself, so they stay in registers. Without
+    // kListsKeys adding is quicker still, but the next drain() goes through the whole table.
+    template <bool kListsKeys>
+    class Adder {
+      public:
+        explicit Adder(Histogram& histogram) : histogram_(histogram) { load(); }
+        Adder(const Adder&) = delete;
+        ~Adder() { store(); }
 
-    // The number of keys that have a weight.
+        // The weight of `key`, which the caller must then raise.
+        Wide<N>& at(Word key) {
+            if (key >= keys_) [[unlikely]] {
+                store();
+                Wide<N>& weight = histogram_.sparse_at(key);
+                load();
+                return weight;
+            }
+            // Without a branch, since whether a key is new is hard to predict.
+            if constexpr (kListsKeys) {
+                *used_end_ = static_cast<std::uint32_t>(key);
+                used_end_ += dense_[key].is_zero();
+            }
+            return dense_[key];
+        }
+
+      private:
+        void load() {
+            dense_ = histogram_.dense_.data();
+            keys_ = histogram_.dense_keys_;
+            used_end_ = histogram_.dense_used_end_;
+        }
+
+        void store() {
+            histogram_.dense_used_end_ = used_end_;
+            if constexpr (!kListsKeys) histogram_.keys_listed_ = false;
+        }
+
+        Histogram& histogram_;
+        Wide<N>* dense_;
+        Word keys_;
+        std::uint32_t* used_end_;
+    };
+
+    Wide<N>& at(Word key) { return Adder<true>(*this).at(key); }
+
+    // The number of keys that have a weight, if all were listed.
     std::size_t size() const {
         return static_cast<std::size_t>(dense_used_end_ - dense_used_.get()) + hashed_used_.size();
     }
@@ -37,6 +71,7 @@ class Histogram {
     // Calls visit(key, weight) for each key, in no order, and leaves the histogram empty.
     template <typename Visit>
     void drain(const Visit& visit) {
+        if (!keys_listed_) list_keys();
         for (const std::uint32_t* key = dense_used_.get(); key != dense_used_end_; ++key) {
             visit(Word{*key}, dense_[*key]);
             dense_[*key] = {};
@@ -55,7 +90,15 @@ class Histogram {
         Wide<N> weight;
     };
 
-    Wide<N>& sparse_at(Word key) {
+    void list_keys() {
+        dense_used_end_ = dense_used_.get();
+        for (std::uint32_t key = 0; key < dense_keys_; ++key) {
+            if (!dense_[key].is_zero()) *dense_used_end_++ = key;
+        }
+        keys_listed_ = true;
+    }
+
+    PYPROBE_OUT_OF_LINE Wide<N>& sparse_at(Word key) {
         if (key < most_dense_keys_ && ++misses_ > dense_keys_ / 4) {
             grow_dense();
             return at(key);
@@ -106,6 +149,7 @@ class Histogram {
     std::uint32_t dense_keys_ = 0;
     std::uint32_t most_dense_keys_;
     std::uint32_t misses_ = 0;
+    bool keys_listed_ = true;
     unsigned shift_ = 59;
     std::vector<Entry> hashed_;
     std::vector<std::size_t> hashed_used_;

@@ -60,7 +60,7 @@ Tracks explore(Rule& rule, std::size_t layers, const Workshop& workshop) {
             workshop.control.check();
             if (bytes + layer.bytes() + next_states.bytes() > workshop.max_bytes)
                 throw DoesNotFit();
-            layer.nodes.push_back({layer.moves.size(), 0, rule.signs(index)});
+            layer.nodes.push_back({layer.gains.size(), rule.signs(index), 0});
             for (std::size_t sign = 0; sign < rule.signs(index); ++sign) {
                 rule.step(index, states[state], sign, outcome);
                 outcome.move_to(layer, workshop.packing);

@@ -1,8 +1,8 @@
 #include "slots/merge/merge.hpp"
 
 #include <deque>
-#include <memory>
 
+#include "slots/merge/finisher.hpp"
 #include "slots/merge/frontier.hpp"
 #include "slots/merge/plan.hpp"
 #include "support/threads.hpp"
@@ -10,22 +10,6 @@
 namespace pyprobe::slots::merge {
 
 namespace {
-
-template <std::size_t N>
-Wide<N> weight_at(const Word* words) {
-    Wide<N> weight;
-    for (std::size_t i = 0; i < N; ++i) weight.words[i] = words[i];
-    return weight;
-}
-
-// A state's winnings are stored as their number, then each packed word with its weight.
-template <std::size_t N>
-void add_winnings(Histogram<N>& sums, Arrival arrival) {
-    const Word* at = arrival.winnings + 1;
-    for (Word left = arrival.winnings[0]; left > 0; --left, at += N + 1) {
-        sums.at(at[0] + arrival.gain).add_product(weight_at<N>(at + 1), arrival.weight);
-    }
-}
 
 template <std::size_t N>
 class Merger {
@@ -53,7 +37,7 @@ class Merger {
 
         Tally<N> tally(0);
         for (Worker& worker : workers_) {
-            worker.finished.drain([&](Word packed, const Wide<N>& weight) {
+            worker.finisher->finished.drain([&](Word packed, const Wide<N>& weight) {
                 tally.at(packing.prize_of(packed)) += weight;
             });
         }
@@ -65,8 +49,7 @@ class Merger {
         std::deque<Stepper> steppers;
         std::deque<Outbox> outboxes;
         Histogram<N> gathered;
-        Histogram<N> finished;
-        Histogram<1> last_gains;
+        std::optional<Finisher<N>> finisher;
         std::vector<Word> winnings;
         SortedArrivals sorted;
     };
@@ -81,8 +64,7 @@ class Merger {
                 worker.outboxes.emplace_back(frontiers_[layer]);
             }
             worker.gathered = Histogram<N>(dense_keys_);
-            worker.finished = Histogram<N>(dense_keys_);
-            worker.last_gains = Histogram<1>(dense_keys_);
+            worker.finisher.emplace(worker.steppers.back(), dense_keys_, control_);
         }
         return workers_[0];
     }
@@ -97,88 +79,82 @@ class Merger {
             states += shard.states.size();
             arrivals += shard.arrivals();
         }
-        const bool last = layer + 1 == layers_;
-        // Nearly all of the time goes on the last two reels.
-        const double own = last ? 1 : layer + 2 == layers_ ? 0.6 : 0;
         const double each = share / static_cast<double>(states);
+        // Nearly all of the time goes on the last two reels.
+        const double on_sending = layer + 2 == layers_ ? 0.6 * each : 0;
         const bool worth_threads = states * plan_.reels[layer].weights.size() + arrivals > 30'000;
         const std::size_t threads = worth_threads ? options_.threads : 1;
         hire(threads);
 
         for (std::size_t left = states; left > 0;) {
             std::atomic<std::size_t> next_shard{0};
-            std::atomic<std::size_t> crossed{0};
+            std::atomic<std::size_t> finished{0};
+            std::atomic<std::size_t> sent{0};
             run_workers(threads, control_, [&](std::size_t number) {
                 Worker& worker = workers_[number];
                 for (std::size_t at = next_shard++; at < shards.size(); at = next_shard++) {
-                    const std::size_t done = cross_shard(worker, layer, shards[at]);
-                    crossed += done;
-                    control_.advance(own * each * static_cast<double>(done));
+                    const Crossed crossed = cross_shard(worker, layer, shards[at]);
+                    finished += crossed.finished;
+                    sent += crossed.sent;
+                    control_.advance(each * static_cast<double>(crossed.finished) +
+                                     on_sending * static_cast<double>(crossed.sent));
                 }
-                if (!last) worker.outboxes[layer + 1].post_all();
+                if (layer + 1 < layers_) worker.outboxes[layer + 1].post_all();
             });
-            left -= crossed;
-            if (last) continue;
-            cross(layer + 1, (1 - own) * each * static_cast<double>(crossed));
+            left -= finished + sent;
+            if (sent == 0) continue;
+            cross(layer + 1, (each - on_sending) * static_cast<double>(sent));
             frontiers_[layer + 1].clear();
             for (Worker& worker : workers_) worker.outboxes[layer + 1].release();
         }
     }
 
-    std::size_t cross_shard(Worker& worker, std::size_t layer, Shard& shard) {
+    struct Crossed {
+        std::size_t finished = 0;
+        std::size_t sent = 0;  // To the next frontier.
+    };
+
+    Crossed cross_shard(Worker& worker, std::size_t layer, Shard& shard) {
         const bool last = layer + 1 == layers_;
-        const std::size_t before = shard.done;
-        for (; shard.done < shard.states.size(); ++shard.done) {
+        Stepper& stepper = worker.steppers[layer];
+        Finisher<N>& finisher = *worker.finisher;
+        Crossed crossed;
+        for (const std::size_t first = shard.done; shard.done < shard.states.size(); ++shard.done) {
             if (!last && frontiers_[layer + 1].bytes() > frontier_bytes_) break;
-            if (shard.done == before) shard.sort(worker.sorted);
-            gather(worker, shard.done);
+            if (shard.done == first) shard.sort(worker.sorted);
+            const Words state = shard.states[shard.done];
+            const Winnings<N> winnings = gather(worker, shard.done);
             if (last) {
-                finish(worker, layer, shard.states[shard.done]);
-                continue;
+                finisher.cross_last(state, winnings);
+                ++crossed.finished;
+            } else if (layer + 2 == layers_ && finisher.suits(stepper, winnings)) {
+                finisher.cross_last_two(stepper, state, winnings);
+                ++crossed.finished;
+            } else {
+                Outbox& outbox = worker.outboxes[layer + 1];
+                const Word* kept = outbox.keep(worker.winnings);
+                stepper.step(state, [&](Words next, Word gain, const Share& shares) {
+                    outbox.send(next, kept, gain, shares);
+                });
+                ++crossed.sent;
             }
-            Outbox& outbox = worker.outboxes[layer + 1];
-            const Word* winnings = outbox.keep(worker.winnings);
-            worker.steppers[layer].step(shard.states[shard.done],
-                                        [&](Words next, Word gain, const Share& shares) {
-                                            outbox.send(next, winnings, gain, shares);
-                                        });
         }
-        return shard.done - before;
+        return crossed;
     }
 
-    // Adds up the arrivals of a state into worker.winnings.
-    void gather(Worker& worker, std::size_t state) {
+    // Adds up the arrivals of a state, in worker.winnings.
+    PYPROBE_HOT_LOOP Winnings<N> gather(Worker& worker, std::size_t state) {
         const auto& [arrivals, starts] = worker.sorted;
-        for (std::size_t at = starts[state]; at < starts[state + 1]; ++at) {
-            control_.check();
-            if (at + 8 < arrivals.size()) prefetch(arrivals[at + 8].winnings);
-            add_winnings(worker.gathered, arrivals[at]);
+        {
+            typename Histogram<N>::template Adder<true> adder(worker.gathered);
+            for (std::size_t at = starts[state]; at < starts[state + 1]; ++at) {
+                control_.check();
+                if (at + 8 < arrivals.size()) prefetch(arrivals[at + 8].winnings);
+                const auto [winnings, gain, weight] = arrivals[at];
+                Winnings<N>{winnings}.add_to(adder, gain, weight);
+            }
         }
-        std::vector<Word>& winnings = worker.winnings;
-        winnings.resize(1 + worker.gathered.size() * (N + 1));
-        Word* out = winnings.data();
-        *out++ = worker.gathered.size();
-        worker.gathered.drain([&](Word packed, const Wide<N>& weight) {
-            *out++ = packed;
-            for (const Word word : weight.words) *out++ = word;
-        });
-    }
-
-    void finish(Worker& worker, std::size_t layer, Words state) {
-        if (worker.winnings[0] == 1) {
-            const Word won = worker.winnings[1];
-            const Wide<N> reached = weight_at<N>(&worker.winnings[2]);
-            worker.steppers[layer].finish(state, [&](Word gain, Word weight) {
-                worker.finished.at(won + gain).add_product(reached, weight);
-            });
-            return;
-        }
-        worker.steppers[layer].finish(
-            state, [&](Word gain, Word weight) { worker.last_gains.at(gain).words[0] += weight; });
-        worker.last_gains.drain([&](Word gain, const Wide<1>& weight) {
-            control_.check();
-            add_winnings(worker.finished, {worker.winnings.data(), gain, weight.words[0]});
-        });
+        return Winnings<N>::drained(worker.gathered, worker.winnings);
     }
 
     const Plan& plan_;

@@ -49,15 +49,14 @@ Minimizer::Image Minimizer::image_of(const Layer& from, std::size_t node, const 
     // The future, spelled out: the slot, then for sign 0 and each sign that differs from it the
     // sign, the number of children, the gain and the children.
     future_.assign(1, slot);
-    const std::size_t signs = from.nodes[node].signs;
+    std::size_t signs = from.nodes[node].signs;
     Word sure = 0;
     Word heeded = 0;
     for (std::size_t sign = 0; sign < signs; ++sign) {
-        const Move& move = from.move(node, sign);
         const std::size_t start = future_.size();
         future_.insert(future_.end(), {sign, 0, 0});
-        Word gain = move.gain;
-        for (const Word child : from.children_of(move)) {
+        Word gain = from.gain_on(node, sign);
+        for (const Word child : from.children_on(node, sign)) {
             const Image& image = next[held::node(child)];
             gain += image.sure * held::copies(child);
             if (image.entry != 0) future_.push_back(held::times(image.entry, held::copies(child)));
@@ -71,12 +70,13 @@ Minimizer::Image Minimizer::image_of(const Layer& from, std::size_t node, const 
         if (std::ranges::equal(spelled.subspan(start + 1), spelled.subspan(2, future_[2] + 2))) {
             future_.resize(start);
         } else {
-            heeded |= sign_bit(sign);
+            heeded |= bit_for(sign);
         }
     }
     if (heeded == 0) {
         if (future_[2] == 0) return {sure, 0};
         future_[0] = slot = 0;  // It passes this reel unread, so its slot must not set it apart.
+        signs = 1;
     }
 
     Layer& to = tracks_.layers[layer];
@@ -84,13 +84,12 @@ Minimizer::Image Minimizer::image_of(const Layer& from, std::size_t node, const 
     if (number == to.nodes.size()) {
         bytes_ += (future_.size() * 2 + signs * 2) * sizeof(Word);
         if (number >= held::kMaxNodes || bytes_ > workshop_.max_bytes) throw DoesNotFit();
-        const std::size_t first = to.moves.size();
-        to.nodes.push_back({first, heeded, signs});
+        to.nodes.push_back({to.gains.size(), signs, heeded});
         for (std::size_t at = 1; at < future_.size(); at += 3 + future_[at + 1]) {
-            if (at > 1) to.moves.resize(first + future_[at], Move(to.moves[first]));
+            if (at > 1) to.repeat_blank(future_[at]);
             to.add_move(future_[at + 2], Words(future_).subspan(at + 3, future_[at + 1]));
         }
-        to.moves.resize(first + signs, Move(to.moves[first]));
+        to.repeat_blank(signs);
     }
     return {sure, held::make(slot, number, 1)};
 }

@@ -39,7 +39,8 @@ class Planner {
                 placings[line].push_back(tables_.lines[line][reel]);
             }
             std::array<Word, kMaxSymbols> sign_of{};
-            sign_columns(reel, reels_[reel][0].rows, [&](const Column& column, std::size_t row) {
+            const std::size_t rows = reels_[reel][0].rows;
+            sign_columns(reel, rows, [&](const Column& column, std::size_t row) {
                 const Symbol symbol = column.cells[row];
                 if (symbol != 0 && sign_of[symbol] == 0) {
                     sign_of[symbol] = symbols[layer].size();
@@ -47,7 +48,7 @@ class Planner {
                 }
                 return sign_of[symbol];
             });
-            std::ranges::fill(signed_.back().sign_counts, symbols[layer].size());
+            for (std::size_t row = 0; row < rows; ++row) add_slot(symbols[layer].size());
         }
         LineRule rule(tables_, order_, std::move(symbols));
         // Shrunk alone first, since it is then copied for each line.
@@ -85,6 +86,7 @@ class Planner {
                 std::ranges::sort(shown);
                 return shown.empty() ? 0 : signs[slot][reel].intern(shown);
             });
+            for (const auto& of_slot : signs) add_slot(of_slot[reel].size());
         }
         for (std::size_t slot = 0; slot < fits.size(); ++slot) {
             const ColumnRule reader(tables_, signs[slot]);
@@ -118,9 +120,9 @@ class Planner {
             std::vector<Most> most(layer.nodes.size());
             for (std::size_t node = 0; node < most.size(); ++node) {
                 for (std::size_t sign = 0; sign < rule.signs(index); ++sign) {
-                    const Move& move = layer.move(node, sign);
-                    Most sum{move.gain == 0 ? 0 : workshop_.packing.credits_in(move.gain), 0};
-                    for (const Word child : layer.children_of(move)) {
+                    const Word gain = layer.gain_on(node, sign);
+                    Most sum{gain == 0 ? 0 : workshop_.packing.credits_in(gain), 0};
+                    for (const Word child : layer.children_on(node, sign)) {
                         const Most& each = next[held::node(child)];
                         const Word times = held::copies(child);
                         sum.credits =
@@ -159,17 +161,19 @@ class Planner {
         std::ranges::stable_sort(by_gain, {}, [&](std::size_t i) { return distinct[i].back(); });
 
         SignedColumns& made = signed_.emplace_back();
-        made.slots = slots;
-        made.sign_counts.assign(slots, 1);
         for (const std::size_t number : by_gain) {
             for (std::size_t slot = 0; slot < slots; ++slot) {
-                const auto sign = static_cast<std::uint32_t>(distinct[number][slot]);
-                made.signs.push_back(sign);
-                made.sign_counts[slot] = std::max<std::size_t>(made.sign_counts[slot], sign + 1);
+                made.signs.push_back(static_cast<std::uint32_t>(distinct[number][slot]));
             }
             made.gains.push_back(distinct[number].back());
             made.weights.push_back(weights[number]);
         }
+    }
+
+    void add_slot(std::size_t signs) {
+        SignedColumns& made = signed_.back();
+        made.first_cells.push_back(made.cells() + signs);
+        if (made.cells() > UINT16_MAX) throw DoesNotFit();
     }
 
     const SpinTables& tables_;

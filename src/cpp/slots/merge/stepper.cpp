@@ -1,114 +1,106 @@
 #include "slots/merge/stepper.hpp"
 
-#include <bit>
-
 namespace pyprobe::slots::merge {
 
 namespace {
 constexpr Word kMostKeys = Word{1} << 16;
 }
 
+Stepper::Stepper(const Layer& nodes, const SignedColumns& reel, std::size_t max_bytes)
+    : layer(nodes),
+      columns(reel),
+      views(reel, max_bytes),
+      gains(reel.cells()),
+      spans_(reel.cells()),
+      digits_(reel.cells()),
+      lumps_(reel.weights.size()),
+      shares_(reel.weights.size()) {}
+
 const View& Stepper::look(Words state) {
-    view_key_.assign(1, 0);
-    heeded_.clear();
-    starts_.clear();
-    for (std::size_t at = 0; at < state.size(); ++at) {
-        if (at == 0 || held::slot(state[at]) != held::slot(state[at - 1])) {
-            view_key_.push_back(held::slot(state[at]));
-            heeded_.push_back(0);
-            starts_.push_back(at);
+    Heed heed;
+    for (const Word entry : state) heed.slots |= bit_for(held::slot(entry));
+    readers_.clear();
+    std::size_t at = 0;
+    for_each_in(heed.slots, columns.slots(), [&](std::size_t slot) {
+        Word* row = gains.data() + columns.first_cells[slot];
+        std::fill_n(row, columns.signs_in(slot), 0);
+        const std::size_t first = at;
+        Word heeded = 0;
+        for (; at < state.size() && held::slot(state[at]) == slot; ++at) {
+            heeded |= layer.add_gains(state[at], row);
         }
-        heeded_.back() |= layer_.nodes[held::node(state[at])].heeded;
-    }
-    starts_.push_back(state.size());
-    for (const Word signs : heeded_) view_key_[0] |= signs;
-    const View& view = views_.of(view_key_);
-
-    // A node gains nothing on sign 0, so only the few signs that it heeds need a visit.
-    gains_.assign(view.cells.size(), 0);
-    for (std::size_t reader = 0; reader < heeded_.size(); ++reader) {
-        const std::uint32_t* cell_of = view.cell_of.data() + view.first_signs[reader];
-        for (std::size_t at = starts_[reader]; at < starts_[reader + 1]; ++at) {
-            const Node& node = layer_.nodes[held::node(state[at])];
-            const Word copies = held::copies(state[at]);
-            for_each_sign(node, [&](std::size_t sign) {
-                gains_[cell_of[sign]] += layer_.moves[node.first_move + sign].gain * copies;
-            });
-        }
-    }
-    return view;
+        readers_.push_back({slot, state.subspan(first, at - first), heeded});
+        heed.signs |= heeded;
+    });
+    return views.of(heed);
 }
 
-void Stepper::find_children(Words state, const View& view) {
-    spans_.resize(view.cells.size());
+void Stepper::find_children() {
     children_.clear();
-    std::size_t blank = 0;
-    for (std::size_t cell = 0; cell < view.cells.size(); ++cell) {
-        const auto [reader, sign] = view.cells[cell];
-        if (sign == 0) {
-            blank = cell;
-        } else if ((heeded_[reader] & sign_bit(sign)) == 0) {
+    std::pair<std::size_t, std::size_t>* open = nullptr;
+    const auto close = [&] {
+        if (open == nullptr) return;
+        held::normalize(children_, open->first);
+        open->second = children_.size() - open->first;
+        open = nullptr;
+    };
+    for_each_child(
+        [&](std::size_t cell) {
+            close();
+            open = &spans_[cell];
+            open->first = children_.size();
+        },
+        [&](Word child) { children_.push_back(child); },
+        [&](std::size_t cell, std::size_t blank) {
+            close();
             spans_[cell] = spans_[blank];
-            continue;
-        }
-        const std::size_t first = children_.size();
-        for (std::size_t at = starts_[reader]; at < starts_[reader + 1]; ++at) {
-            const Node& node = layer_.nodes[held::node(state[at])];
-            // A node that heeds nothing sits in slot 0, whatever signs it was made with.
-            const Move& move = layer_.moves[node.first_move + (node.heeded != 0 ? sign : 0)];
-            for (const Word child : layer_.children_of(move)) {
-                children_.push_back(held::times(child, held::copies(state[at])));
-            }
-        }
-        held::normalize(children_, first);
-        spans_[cell] = {static_cast<std::uint32_t>(first),
-                        static_cast<std::uint32_t>(children_.size() - first)};
-    }
+        });
+    close();
 }
 
-std::span<const Stepper::Lump> Stepper::lump_together(const View& view) {
-    // The view tells apart what any reader heeds. A key in mixed radix, with a digit for each
-    // reader, tells apart only what each one does.
-    digits_.resize(view.cells.size());
-    Word place = 1;
+// A view tells apart what any slot heeds. A key in mixed radix, with a digit for each slot, tells
+// apart only what each one does. Returns the number of keys, or more than kMostKeys.
+Word Stepper::key_cells() {
     Word keys = 1;
-    bool coarser = false;
-    for (std::size_t cell = 0; cell < view.cells.size() && keys <= kMostKeys; ++cell) {
-        const auto [reader, sign] = view.cells[cell];
-        if (sign == 0) place = keys;
-        const bool heeds = sign != 0 && (heeded_[reader] & sign_bit(sign)) != 0;
-        digits_[cell] = heeds ? keys : 0;
-        keys += heeds ? place : 0;
-        coarser |= sign != 0 && !heeds;
+    for (const Reader& reader : readers_) {
+        if (keys > kMostKeys) break;
+        const Word place = keys;
+        Word* digits = digits_.data() + columns.first_cells[reader.slot];
+        std::fill_n(digits, columns.signs_in(reader.slot), 0);
+        for_each_in(reader.heeded, columns.signs_in(reader.slot),
+                    [&](std::size_t sign) { digits[sign] = std::exchange(keys, keys + place); });
     }
-    coarser &= keys <= kMostKeys;
+    return keys;
+}
 
-    const std::size_t entries = view.entries.size();
-    lump_of_.resize(std::max<std::size_t>(lump_of_.size(), coarser ? keys : entries));
-    lumps_.resize(std::max(lumps_.size(), entries));
-    shares_.resize(lumps_.size());
-    std::uint32_t lumps = 0;
+std::span<const Lump> Stepper::lumps(const View& view) {
+    const Word keys = key_cells();
+    const bool keyed = keys <= kMostKeys;
+    lump_of_.resize(std::max<std::size_t>(lump_of_.size(), keyed ? keys : view.entries.size()));
+    std::uint32_t count = 0;
     Share* spare = shares_.data();
-    const auto add = [&](std::size_t entry, Word key) {
-        const auto [gain, weight] = view.entries[entry];
+    const auto add = [&](std::size_t number, Word key) {
+        const View::Entry& entry = view.entries[number];
         if (lump_of_[key] == 0) {
-            lumps_[lumps] = {entry, key, &(*spare++ = {gain, weight, nullptr})};
-            lump_of_[key] = ++lumps;
+            *spare = {entry.gain, entry.weight, nullptr};
+            lumps_[count] = {view.cells.data() + number * view.slots, key, spare++};
+            lump_of_[key] = ++count;
             return;
         }
         Share*& latest = lumps_[lump_of_[key] - 1].shares;
-        if (latest->gain == gain) {
-            latest->weight += weight;
+        if (latest->gain == entry.gain) {
+            latest->weight += entry.weight;
         } else {
-            latest = &(*spare++ = {gain, weight, latest});
+            *spare = {entry.gain, entry.weight, latest};
+            latest = spare++;
         }
     };
-    if (coarser) {
-        for_each_sum(view, digits_.data(), add);
+    if (keyed) {
+        view.for_each_sum(digits_.data(), add);
     } else {
-        for (std::size_t entry = 0; entry < entries; ++entry) add(entry, view.looks[entry]);
+        for (std::size_t i = 0; i < view.entries.size(); ++i) add(i, view.entries[i].look);
     }
-    const std::span made(lumps_.data(), lumps);
+    const std::span made(lumps_.data(), count);
     for (const Lump& lump : made) lump_of_[lump.key] = 0;
     return made;
 }

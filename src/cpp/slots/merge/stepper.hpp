@@ -12,25 +12,33 @@ struct Share {
     const Share* next;
 };
 
+// The columns that no node of a state can tell apart.
+struct Lump {
+    const std::uint16_t* cells;  // Those of any one of them.
+    Word key;
+    Share* shares;
+};
+
 class Stepper {
   public:
-    Stepper(const Layer& layer, const SignedColumns& columns, std::size_t max_bytes)
-        : layer_(layer), views_(columns, max_bytes) {}
+    Stepper(const Layer& nodes, const SignedColumns& reel, std::size_t max_bytes);
 
-    // Calls visit(next state, gain, shares) for each *lump*: the columns that no node of the state
-    // can tell apart.
+    // Works out the gain of each cell. What follows is about the state last looked at.
+    const View& look(Words state);
+
+    std::span<const Lump> lumps(const View& view);
+
+    // Calls visit(next state, gain, shares) for each lump.
     template <typename Visit>
     void step(Words state, const Visit& visit) {
         const View& view = look(state);
-        find_children(state, view);
-        const std::size_t readers = heeded_.size();
-        for (const Lump& lump : lump_together(view)) {
-            const std::uint32_t* cells = view.shown.data() + lump.entry * readers;
+        find_children();
+        for (const Lump& lump : lumps(view)) {
             Word gain = 0;
             Words next;
-            for (std::size_t reader = 0; reader < readers; ++reader) {
-                gain += gains_[cells[reader]];
-                const auto [first, count] = spans_[cells[reader]];
+            for (const std::uint16_t cell : std::span(lump.cells, view.slots)) {
+                gain += gains[cell];
+                const auto [first, count] = spans_[cell];
                 if (count == 0) continue;
                 const Words children(children_.data() + first, count);
                 next = next.empty() ? children : united(next, children);
@@ -39,48 +47,42 @@ class Stepper {
         }
     }
 
-    // For the last reel: calls visit(gain, weight), perhaps several times for one gain.
-    template <typename Visit>
-    void finish(Words state, const Visit& visit) {
-        const View& view = look(state);
-        for_each_sum(view, gains_.data(), [&](std::size_t entry, Word gain) {
-            visit(gain + view.entries[entry].gain, view.entries[entry].weight);
-        });
-    }
-
-  private:
-    struct Lump {
-        std::size_t entry;
-        Word key;
-        Share* shares;
-    };
-
-    const View& look(Words state);
-    void find_children(Words state, const View& view);
-    std::span<const Lump> lump_together(const View& view);
-
-    // Calls visit(entry, the sum of `values` over its cells).
-    template <typename Visit>
-    void for_each_sum(const View& view, const Word* values, const Visit& visit) const {
-        const auto run = [&](auto readers) {
-            const std::uint32_t* cells = view.shown.data();
-            for (std::size_t entry = 0, count = view.entries.size(); entry < count; ++entry) {
-                Word sum = 0;
-                for (std::size_t reader = 0; reader < readers; ++reader) sum += values[*cells++];
-                visit(entry, sum);
+    // Calls start(cell) for each cell that the state tells from others, and then visit(entry) for
+    // what the nodes become there. Calls same(cell, blank cell) for the slot's other cells.
+    template <typename Start, typename Visit, typename Same>
+    void for_each_child(const Start& start, const Visit& visit, const Same& same) const {
+        for (const Reader& reader : readers_) {
+            const std::size_t blank = columns.first_cells[reader.slot];
+            for (std::size_t sign = 0; sign < columns.signs_in(reader.slot); ++sign) {
+                if (sign != 0 && (reader.heeded & bit_for(sign)) == 0) {
+                    same(blank + sign, blank);
+                    continue;
+                }
+                start(blank + sign);
+                for (const Word entry : reader.entries) {
+                    for (const Word child : layer.children_on(held::node(entry), sign)) {
+                        visit(held::times(child, held::copies(entry)));
+                    }
+                }
             }
-        };
-        switch (heeded_.size()) {
-            case 2:
-                return run(std::integral_constant<std::size_t, 2>());
-            case 3:
-                return run(std::integral_constant<std::size_t, 3>());
-            case 4:
-                return run(std::integral_constant<std::size_t, 4>());
-            default:
-                return run(heeded_.size());
         }
     }
+
+    const Layer& layer;
+    const SignedColumns& columns;
+    Views views;
+    std::vector<Word> gains;  // By cell.
+
+  private:
+    // The nodes that read one slot.
+    struct Reader {
+        std::size_t slot;
+        Words entries;
+        Word heeded;
+    };
+
+    void find_children();
+    Word key_cells();
 
     Words united(Words a, Words b) {
         if (a.data() == unions_[0].data()) unions_[0].swap(unions_[1]);
@@ -102,20 +104,10 @@ class Stepper {
         return {room.data(), out};
     }
 
-    const Layer& layer_;
-    Views views_;
-    std::vector<Word> view_key_;
-
-    // For each reader: the signs that it heeds, and where its nodes start.
-    std::vector<Word> heeded_;
-    std::vector<std::size_t> starts_;
-
-    // For each cell: what its reader's nodes gain and become.
-    std::vector<Word> gains_;
-    std::vector<std::pair<std::uint32_t, std::uint32_t>> spans_;
+    std::vector<Reader> readers_;
+    std::vector<std::pair<std::size_t, std::size_t>> spans_;  // By cell, in `children_`.
     std::vector<Word> children_;
-    std::vector<Word> digits_;
-
+    std::vector<Word> digits_;            // By cell.
     std::vector<std::uint32_t> lump_of_;  // By key, from 1; all 0 between calls.
     std::vector<Lump> lumps_;
     std::vector<Share> shares_;

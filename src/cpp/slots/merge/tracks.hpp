@@ -73,55 +73,72 @@ inline void normalize(std::vector<Word>& entries, std::size_t from = 0) {
 }
 }  // namespace held
 
-// What a node does on one sign. Gains may wrap below 0, but no running total does.
-struct Move {
-    Word gain;
-    std::uint32_t first_child;
-    std::uint32_t children;
-};
-
-// A bit for each sign; the signs from 63 up share the last.
-inline Word sign_bit(std::size_t sign) {
-    return Word{1} << std::min<std::size_t>(sign, 63);
+// In a set of signs or of slots each has a bit, and those from 63 up share the last.
+inline Word bit_for(std::size_t number) {
+    return Word{1} << std::min<std::size_t>(number, 63);
 }
 
-struct Node {
-    std::size_t first_move;
-    Word heeded;  // The signs on which it does not do what it does on sign 0.
-    std::size_t signs;
-};
-
+// Calls visit(number) for the set's members below `end`.
 template <typename Visit>
-void for_each_sign(const Node& node, const Visit& visit) {
-    for (Word bits = node.heeded & (sign_bit(63) - 1); bits != 0; bits &= bits - 1) {
+void for_each_in(Word set, std::size_t end, const Visit& visit) {
+    for (Word bits = set & (bit_for(63) - 1); bits != 0; bits &= bits - 1) {
         visit(static_cast<std::size_t>(std::countr_zero(bits)));
     }
-    if (node.heeded < sign_bit(63)) return;
-    for (std::size_t sign = 63; sign < node.signs; ++sign) visit(sign);
+    if (set < bit_for(63)) return;
+    for (std::size_t number = 63; number < end; ++number) visit(number);
 }
 
-// The nodes that wait for one reel.
+// The nodes that wait for one reel. A node has a *move* for each sign: a gain, and children.
+// Gains may wrap below 0, but no running total does.
 struct Layer {
+    struct Node {
+        std::size_t first_move;
+        std::size_t signs;
+        Word heeded;  // The signs on which it does not do what it does on sign 0.
+    };
+
     std::vector<Node> nodes;
-    std::vector<Move> moves;
+    std::vector<Word> gains;                                      // By move.
+    std::vector<std::pair<std::uint32_t, std::uint32_t>> broods;  // By move, in `children`.
     std::vector<Word> children;
 
-    const Move& move(std::size_t node, std::size_t sign) const {
-        return moves[nodes[node].first_move + sign];
+    // A node that heeds nothing has only sign 0, whichever slot it sits in.
+    std::size_t move_on(std::size_t node, std::size_t sign) const {
+        return nodes[node].first_move + (sign < nodes[node].signs ? sign : 0);
     }
 
-    Words children_of(const Move& move) const {
-        return {children.data() + move.first_child, move.children};
+    Word gain_on(std::size_t node, std::size_t sign) const { return gains[move_on(node, sign)]; }
+
+    Words children_on(std::size_t node, std::size_t sign) const {
+        const auto [first, count] = broods[move_on(node, sign)];
+        return {children.data() + first, count};
+    }
+
+    // Adds an entry's gain on each sign to `row`, and returns the signs that it heeds.
+    Word add_gains(Word entry, Word* row) const {
+        const auto [first_move, signs, heeded] = nodes[held::node(entry)];
+        const Word* own = gains.data() + first_move;
+        for (std::size_t sign = 0; sign < signs; ++sign)
+            row[sign] += own[sign] * held::copies(entry);
+        return heeded;
     }
 
     void add_move(Word gain, Words next) {
         if (children.size() + next.size() > UINT32_MAX) throw DoesNotFit();
-        moves.push_back({gain, static_cast<std::uint32_t>(children.size()),
-                         static_cast<std::uint32_t>(next.size())});
+        gains.push_back(gain);
+        broods.emplace_back(static_cast<std::uint32_t>(children.size()),
+                            static_cast<std::uint32_t>(next.size()));
         children.insert(children.end(), next.begin(), next.end());
     }
 
-    std::size_t bytes() const { return (moves.size() * 2 + children.size()) * sizeof(Word); }
+    // Gives the last node its move on sign 0 again, until it has `signs` moves.
+    void repeat_blank(std::size_t signs) {
+        const std::size_t first = nodes.back().first_move;
+        gains.resize(first + signs, Word{gains[first]});
+        broods.resize(first + signs, std::pair(broods[first]));
+    }
+
+    std::size_t bytes() const { return (gains.size() * 2 + children.size()) * sizeof(Word); }
 };
 
 // A multiset of nodes in the first layer, with what is won whatever the reels show.
@@ -131,13 +148,18 @@ struct Tracks {
     Word gain = 0;
 };
 
-// A reel's distinct columns as the tracks read them, by gain.
+// A reel's distinct columns as the tracks read them, by gain. A *cell* is a sign in a slot.
 struct SignedColumns {
-    std::size_t slots = 0;
-    std::vector<std::size_t> sign_counts;  // For each slot.
-    std::vector<std::uint32_t> signs;      // `slots` for each column.
-    std::vector<Word> gains;               // The column's scatters, packed.
+    std::vector<std::size_t> first_cells{0};  // For each slot, and then their number.
+    std::vector<std::uint32_t> signs;         // For each column, one a slot.
+    std::vector<Word> gains;                  // The column's scatters, packed.
     std::vector<Word> weights;
+
+    std::size_t slots() const { return first_cells.size() - 1; }
+    std::size_t cells() const { return first_cells.back(); }
+    std::size_t signs_in(std::size_t slot) const {
+        return first_cells[slot + 1] - first_cells[slot];
+    }
 };
 
 }  // namespace pyprobe::slots::merge

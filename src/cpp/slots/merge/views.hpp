@@ -5,24 +5,46 @@
 
 namespace pyprobe::slots::merge {
 
+// What some nodes look at. One set of signs serves all slots, so that few views are made.
+struct Heed {
+    Word slots = 0;
+    Word signs = 0;
+
+    void add(Heed other) {
+        slots |= other.slots;
+        signs |= other.signs;
+    }
+};
+
 struct View {
-    // A sign in one of the slots that are read; `reader` counts those slots.
-    struct Cell {
-        std::uint32_t reader;
-        std::uint32_t sign;
-    };
     // The columns that look the same and show the same scatters.
     struct Entry {
         Word gain;
         Word weight;
+        std::uint32_t look;  // Shared by the entries that differ only in scatters.
     };
 
-    std::vector<Cell> cells;                 // By reader; the first of each is sign 0.
-    std::vector<std::uint32_t> cell_of;      // For each reader, each sign's cell.
-    std::vector<std::uint32_t> first_signs;  // Where each reader starts in `cell_of`.
-    std::vector<Entry> entries;              // By gain.
-    std::vector<std::uint32_t> shown;        // For each entry, a cell for each reader.
-    std::vector<std::uint32_t> looks;  // For each entry, a number shared by those with its cells.
+    std::size_t slots = 0;             // How many are read.
+    std::vector<Entry> entries;        // By gain.
+    std::vector<std::uint16_t> cells;  // For each entry, its cell in each slot that is read.
+
+    // Calls visit(entry's number, the sum of `values` over its cells).
+    template <typename Visit>
+    void for_each_sum(const Word* values, const Visit& visit) const {
+        const auto run = [&](auto count) {
+            const std::uint16_t* cell = cells.data();
+            for (std::size_t entry = 0, end = entries.size(); entry < end; ++entry) {
+                Word sum = 0;
+                for (std::size_t slot = 0; slot < count; ++slot) sum += values[*cell++];
+                visit(entry, sum);
+            }
+        };
+        if (slots == 4) return run(std::integral_constant<std::size_t, 4>());
+        if (slots == 3) return run(std::integral_constant<std::size_t, 3>());
+        if (slots == 2) return run(std::integral_constant<std::size_t, 2>());
+        if (slots == 1) return run(std::integral_constant<std::size_t, 1>());
+        run(slots);
+    }
 };
 
 class Views {
@@ -30,12 +52,19 @@ class Views {
     Views(const SignedColumns& columns, std::size_t max_bytes)
         : columns_(columns), max_bytes_(max_bytes) {}
 
-    // `key` has the signs to tell apart, then the slots. The view lasts until the next call.
-    // One set of signs serves all slots, so that few views are made and they stay in cache.
-    const View& of(Words key);
+    // The view lasts until the next call.
+    const View& of(Heed heed) {
+        if (std::popcount(heed.signs) > kMostSignsApart) heed.signs = ~Word{0};
+        const std::size_t number = known_.intern(std::array{heed.slots, heed.signs});
+        return number < views_.size() ? views_[number] : add(heed);
+    }
 
   private:
-    View make(Word heeded, Words slots);
+    // A view of more signs saves few columns, and there are too many such views to stay in cache.
+    static constexpr int kMostSignsApart = 5;
+
+    const View& add(Heed heed);
+    std::size_t find_looks(Heed heed);
 
     const SignedColumns& columns_;
     std::size_t max_bytes_;
@@ -44,7 +73,7 @@ class Views {
     std::vector<View> views_;
 
     std::vector<std::uint32_t> look_of_;
-    std::vector<std::uint32_t> shown_;
+    std::vector<std::uint16_t> cells_;  // For each slot that is read, each column's cell.
     std::vector<std::uint32_t> numbers_;
     std::vector<std::uint32_t> firsts_;
     std::vector<View::Entry> entries_;
