@@ -1,0 +1,15 @@
+"""A program written against a release keeps working: lines of surface.txt are only ever added."""
+
+from pathlib import Path
+
+from tests.surface import surface
+
+PINNED = set(Path(__file__).with_name("surface.txt").read_text(encoding="utf-8").splitlines())
+
+
+def test_nothing_public_is_lost():
+    assert sorted(PINNED - set(surface())) == []
+
+
+def test_nothing_becomes_public_by_accident():
+    assert sorted(set(surface()) - PINNED) == []
