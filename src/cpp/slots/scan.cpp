@@ -247,7 +247,7 @@ Counts scan(const SpinTables& tables, const Box& box, std::size_t threads, bool 
             Control& control) {
     const std::vector<Columns> reels = columns_in(tables, box);
     const Sieve sieve(tables, reels, avx2);
-    return with_words(words_for(reels), [&]<std::size_t N>() {
+    return with_words(words_for(reels), [&]<std::size_t N> {
         return scan_in_words<N>(sieve, reels, threads, control);
     });
 }

@@ -77,7 +77,7 @@ inline CellSet first_cell(const CellSet& cells) {
     return first;
 }
 
-inline const CellSet& widened(const CellSet& cells) {
+inline CellSet widened(const CellSet& cells) {
     return cells;
 }
 inline CellSet widened(Word cells) {

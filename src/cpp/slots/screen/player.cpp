@@ -15,7 +15,7 @@ Player::Player(const Sieve& sieve)
     for (std::size_t reel = 0; reel < reels_; ++reel) landed_[reel] = sieve.landed[reel].data();
     if (sieve.packed_words() > 0) line_credits_ = SparseTable(sieve.packing.codes());
     if (!line_credits_) return;
-    rules_.emplace(tables);
+    rules_ = std::make_unique<LineRules>(tables);
     for (const auto& line : tables.lines) line_masks_.push_back(sieve.packing.mask(line));
 }
 

@@ -93,7 +93,7 @@ class Player {
     std::array<const Window*, kMaxReels> landed_{};
 
     // Only for packed screens, whose lines are read without the reader.
-    std::optional<LineRules> rules_;
+    std::unique_ptr<LineRules> rules_;
     std::vector<Packing::Words> line_masks_;
     SparseTable line_credits_;  // By code, one more than the credits of a small win without awards.
 

@@ -58,20 +58,20 @@ inline void Feed::Hand::draw_one(Random& random) {
     }
 }
 
-void Feed::Hand::draw_all(Random& random, std::size_t size) {
+void Feed::Hand::draw_all(Random& random, std::size_t wanted) {
     batch.size = 0;
     if (!machine.is_small) {
-        while (batch.size < size) draw_one(random);
+        while (batch.size < wanted) draw_one(random);
         return;
     }
-    batch.size = size;
+    batch.size = wanted;
     const Machine::Group group = machine.groups[0];
     with_vectors(machine.sieve.avx2, [&](auto vectors) {
         Random copy = random;  // It can stay in registers.
         const Word product = group.product;
         const Word uneven = group.uneven;
         Word* const drawn = words.data();
-        for (std::size_t spin = 0, end = size; spin < end; ++spin) {
+        for (std::size_t spin = 0, end = wanted; spin < end; ++spin) {
             drawn[spin] = fair_word(copy, product, uneven);
         }
         random = copy;
@@ -80,7 +80,7 @@ void Feed::Hand::draw_all(Random& random, std::size_t size) {
     for (std::size_t reel = 0; reel < group.reels; ++reel) {
         const Lottery& lottery = machine.reels[reel];
         if (lottery.is_plain()) continue;
-        for (std::uint32_t& ticket : std::span(batch.columns[reel]).first(size)) {
+        for (std::uint32_t& ticket : std::span(batch.columns[reel]).first(wanted)) {
             ticket = lottery.holder(ticket);
         }
     }
@@ -129,7 +129,7 @@ Fault Feed::fault_of(std::size_t spin) const {
     for (std::size_t earlier = 0; earlier < spin; ++earlier) {
         place += hand_of_[variants[earlier]] == hand;
     }
-    Fault fault{Fault::Kind::kSpin, mode_.variants[variants[spin]].spin};
+    Fault fault(Fault::Kind::kSpin, mode_.variants[variants[spin]].spin);
     for (std::size_t reel = 0; reel < hand->machine.columns.size(); ++reel) {
         const Column& column = hand->machine.columns[reel][hand->batch.columns[reel][place]];
         fault.stops.emplace_back(column.stop, column.rows);

@@ -54,7 +54,7 @@ class Feed {
     struct Hand {
         explicit Hand(const Machine& played);
         void draw_one(Random& random);
-        void draw_all(Random& random, std::size_t size);
+        void draw_all(Random& random, std::size_t wanted);
 
         const Machine& machine;
         Player player;

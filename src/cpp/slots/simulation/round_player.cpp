@@ -100,7 +100,7 @@ PYPROBE_COLD void RoundPlayer::play_round(std::size_t paid_spin) {
         counts_.part_wins[index].add(part.win);
         counts_.part_plays[index].add(part.plays);
     }
-    if (win > kMaxCredits) throw Fault{Fault::Kind::kCredits};
+    if (win > kMaxCredits) throw Fault(Fault::Kind::kCredits);
     count_win(win, 1);
 }
 
@@ -190,7 +190,7 @@ void RoundPlayer::start(Feature feature) {
 
 void RoundPlayer::allow_spins(std::size_t mode, Word spins) {
     spins_awarded_ = capped_sum(spins_awarded_, spins);
-    if (spins_awarded_ > kMaxRoundSpins) throw Fault{Fault::Kind::kSpins, mode};
+    if (spins_awarded_ > kMaxRoundSpins) throw Fault(Fault::Kind::kSpins, mode);
 }
 
 void RoundPlayer::pay(std::size_t part, Word win, Word plays) {

@@ -84,12 +84,14 @@ struct PowerSums {
     }
 };
 
-struct Fault {
+struct Fault : std::exception {
     enum class Kind : std::uint8_t { kSpin, kCredits, kSpins };
 
+    explicit Fault(Kind what_kind, std::size_t where = 0) : kind(what_kind), index(where) {}
+
     Kind kind;
-    std::size_t index = 0;  // Of the spin, or for kSpins of the mode.
-    std::vector<std::pair<std::size_t, std::size_t>> stops = {};
+    std::size_t index;  // Of the spin, or for kSpins of the mode.
+    std::vector<std::pair<std::size_t, std::size_t>> stops;
 };
 
 struct RoundCounts {

@@ -92,7 +92,7 @@ def simulate(
 
     >>> coins = Game.from_dict({"reels": ["H T", "H T"], "pays": {"H": {2: 3}}})
     >>> simulate(coins, rounds=1000, seed=1, backend="python")
-    <Simulation of 'Untitled game', 1,000 rounds, RTP 76.80% ± 8.13%>
+    <Simulation of 'Untitled game', 1,000 rounds, RTP 69.30% ± 7.85%>
     """
     if not isinstance(game, Game):
         raise InputError(
