@@ -4,9 +4,6 @@ from pyprobe.progress import Progress
 def scan(
     tables: SpinTables, box: BoxTable, threads: int, progress: Progress | None
 ) -> RawCounts: ...
-
-from pyprobe.progress import Progress
-
 def memory_deals(
     pairs: int, known: int, threads: int, progress: Progress | None, /
 ) -> list[int]: ...
