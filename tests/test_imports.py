@@ -12,6 +12,7 @@ import pyprobe
 
 PACKAGE = Path(pyprobe.__file__).parent
 HEAVY = {"numpy", "scipy", "matplotlib", "flint", "jinja2", "xlsxwriter", "distributed"}
+OTHER_JOBS = {f"pyprobe.slots.{name}" for name in ("comparison", "explanation", "simulation")}
 
 
 def module_name(path):
@@ -55,4 +56,4 @@ def test_no_heavy_library_is_loaded(code):
     output = subprocess.check_output([sys.executable, "-c", script], encoding="utf-8")
     loaded = set(output.splitlines()[-1].split())
     assert "pyprobe.errors" in loaded
-    assert not loaded & HEAVY
+    assert not loaded & (HEAVY | OTHER_JOBS)

@@ -61,9 +61,11 @@ def test_json(cli, results):
 def test_csv(cli, results, tmp_path):
     command = ["dice", "analyze", GAME, "--matches", 2, "--observed", results, "--csv"]
     totals = table(printed := cli(*command))
-    wins = [Fraction(int(r["count"]), int(r["cases"])) for r in totals if r["result"] == "win"]
+    wins = [
+        Fraction(int(r["weight"]), int(r["total_weight"])) for r in totals if r["result"] == "win"
+    ]
     assert sum(wins) == Fraction(6, 13)
-    assert [row["count"] for row in table(cli(*command, "--table", "wins"))] == ["49", "84", "36"]
+    assert [row["weight"] for row in table(cli(*command, "--table", "wins"))] == ["49", "84", "36"]
     groups = table(cli(*command, "--table", "groups", "--rival", "doubles-only"))
     assert (groups[0]["high"], groups[0]["observed"]) == ("8", "4")
     assert float(groups[0]["rival_expected"]) == 1200 / 78

@@ -99,7 +99,7 @@ def test_what_the_columns_cannot_decide_is_refused_by_name(keys, named):
 
 
 def test_a_dict_is_not_a_game():
-    with pytest.raises(InputError, match="must be a Game"):
+    with pytest.raises(InputError, match="rtp needs a Game"):
         slots.rtp(COUNTS)
 
 

@@ -45,7 +45,7 @@ def test_analyze_as_json_and_csv(data, rows, backend):
     assert result["moves"]["mean"]["exact"] == "13/3"
     assert result["turns"]["quantiles"]["0.5"]["exact"] == "2"
     assert (result["perfect_game"]["exact"], result["backend"]) == ("1/15", backend)
-    table = [(r["turns"], r["moves"], r["weight"], r["total"]) for r in rows("analyze 3")]
+    table = [(r["turns"], r["moves"], r["weight"], r["total_weight"]) for r in rows("analyze 3")]
     assert table == [("1", "3", "1", "15"), ("2", "4", "8", "15"), ("3", "5", "6", "15")]
 
 
@@ -121,7 +121,7 @@ def test_charts_are_written_but_never_over_an_input(run, tmp_path):
 
 def test_tree_and_graph(run, data, rows):
     paths = data("tree 3")
-    assert (paths["path_count"], paths["complete"], len(paths["paths"])) == ("7", True, 7)
+    assert (paths["path_count"]["exact"], paths["complete"], len(paths["paths"])) == ("7", True, 7)
     assert sum(Fraction(path["probability"]["exact"]) for path in paths["paths"]) == 1
     assert len(data("graph 3")["transitions"]) == len(rows("graph 3")) == 15
     assert sum(Fraction(int(r["numerator"]), int(r["denominator"])) for r in rows("tree 4")) == 1
@@ -130,7 +130,11 @@ def test_tree_and_graph(run, data, rows):
 
 def test_a_list_that_is_cut_short_says_so(run, data):
     large = data("tree 36")
-    assert (large["complete"], len(large["paths"]), len(large["path_count"])) == (False, 10, 24)
+    assert (large["complete"], len(large["paths"]), len(large["path_count"]["exact"])) == (
+        False,
+        10,
+        24,
+    )
     assert "--limit" in run("graph 3 --limit 14").stdout
     assert "--limit" in run("tree 3 --limit 6 --csv").stderr
     assert data("graph 3 --limit 15")["complete"]

@@ -26,8 +26,8 @@ GAME = {
 def test_the_winner_and_what_it_beat():
     spin = slots.explain(slots.example("digits-five"), np.array([0, 0, 0, 0, 1]))
     (win,) = spin.steps[0].wins
-    assert (win.name, win.count, win.line, win.credits, spin.credits) == ("9", 4, 1, 36, 36)
-    assert ("1", 5, 5) in [(loser.name, loser.count, loser.credits) for loser in win.beaten]
+    assert (win.name, win.length, win.line, win.credits, spin.credits) == ("9", 4, 1, 36, 36)
+    assert ("1", 5, 5) in [(loser.name, loser.length, loser.credits) for loser in win.beaten]
     assert pickle.loads(pickle.dumps(spin)) == spin
 
 

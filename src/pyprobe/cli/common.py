@@ -1,13 +1,16 @@
 """Options and the progress bar that the commands share."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 import click
 
 from pyprobe.backends.selector import NAMES
+from pyprobe.exact import to_exact
 from pyprobe.progress import Progress
+
+Command = Callable[..., None]
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 csv_option = click.option("--csv", "as_csv", is_flag=True, help="Print CSV.")
@@ -22,6 +25,17 @@ threads_option = click.option("--threads", type=int, help="Threads to use.  [def
 seed_option = click.option(
     "--seed", type=int, help="The simulation's seed.  [default: drawn, and printed]"
 )
+
+
+def rounds_option(default: int, *, filled_in: bool = True) -> Callable[[Command], Command]:
+    """--rounds, which may be written 1e9. Unless `filled_in`, leaving it out gives None."""
+    return click.option(
+        "--rounds",
+        metavar="N",
+        default=str(default) if filled_in else None,
+        callback=lambda _, __, text: None if text is None else to_exact(text, "rounds"),
+        help=f"Rounds to play, such as 1e6.  [default: {default:,}]",
+    )
 
 
 @contextmanager

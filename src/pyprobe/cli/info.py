@@ -1,6 +1,5 @@
 """`pyprobe info`."""
 
-import json
 import platform
 
 import click
@@ -8,6 +7,7 @@ import click
 from pyprobe.backends.selector import NAMES, select, thread_count, use_avx2, why_missing
 from pyprobe.cli.common import json_option
 from pyprobe.reports.document import Facts
+from pyprobe.reports.json_output import dumps
 from pyprobe.reports.terminal import show
 from pyprobe.version import __version__
 
@@ -27,7 +27,7 @@ def command(as_json: bool) -> None:
     }
     states = {name: why_missing(name) or "ready" for name in NAMES}
     if as_json:
-        click.echo(json.dumps(facts | {"backends": states}, indent=2))
+        click.echo(dumps({**facts, "backends": states}))
         return
     rows = [(key.replace("_", " ").capitalize(), str(value)) for key, value in facts.items()]
     show([Facts("pyprobe", rows), Facts("Backends", list(states.items()))])

@@ -25,6 +25,8 @@ from pyprobe.stats.uncertain import to_confidence
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+    from pyprobe.files import PathLike
+
 _Rule = Callable[[Any], object]
 
 
@@ -37,11 +39,12 @@ class Analysis(Figures):
     of the rival model.
     """
 
-    def plot(self) -> Figure:
-        """The totals in theory, with the observed ones and the rival's, as a matplotlib figure."""
+    def plot(self, path: PathLike | None = None) -> Figure:
+        """Chart the totals, with the observed ones and the rival's. `path` saves it too."""
         from pyprobe.reports.dice.chart import chart
+        from pyprobe.reports.pictures import saved
 
-        return chart(self)
+        return saved(chart(self), path)
 
     def _repr_html_(self) -> str:
         from pyprobe.reports.dice.blocks import analysis_blocks

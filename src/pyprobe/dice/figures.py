@@ -25,7 +25,7 @@ class Row:
     """
 
     outcome: Exact
-    count: int
+    weight: int
     probability: Fraction
     share_of_mean: Fraction
     win: bool | None
@@ -79,15 +79,15 @@ class Figures:
     def rows(self) -> tuple[Row, ...]:
         """Each total that is possible or was observed, rising."""
         check_listable(self.distribution)
-        counts, seen = _weights(self.distribution), _weights(self.fit.observed) if self.fit else {}
+        weights, seen = _weights(self.distribution), _weights(self.fit.observed) if self.fit else {}
         rows = []
-        for outcome in sorted(counts | seen):
-            count = counts.get(outcome, 0)
-            chance = Fraction(count, self.distribution.total)
+        for outcome in sorted(weights | seen):
+            weight = weights.get(outcome, 0)
+            chance = Fraction(weight, self.distribution.total)
             rows.append(
                 Row(
                     outcome,
-                    count,
+                    weight,
                     chance,
                     share_of_mean=outcome * chance,
                     win=None if self.win_probability is None else outcome in self._winning,

@@ -10,11 +10,17 @@ from pyprobe.stats.uncertain import Bounded, Estimate
 Figure = Exact | float | Bounded | Estimate
 
 _LONGEST_FRACTION = 40
+_SMALLEST_PLAIN = 1e-6
 
 
 def whole(value: int) -> str:
     """1,234,567. Past 60 digits, rounded and marked so."""
     return f"{value:,}" if abs(value) < 10**60 else f"about {significant(value)}"
+
+
+def counted(number: Exact, noun: str) -> str:
+    """1 spin, 10 spins."""
+    return f"{amount(number)} {noun}{'' if number == 1 else 's'}"
 
 
 def amount(value: Exact) -> str:
@@ -27,7 +33,7 @@ def amount(value: Exact) -> str:
 
 
 def decimal(value: Figure, places: int = 4) -> str:
-    """1.6137, or 1.6137 ± 0.0004. A value too small for the places gets an exponent."""
+    """1.6137, or 1.6137 ± 0.0004. A value too small for the places gets more, or an exponent."""
     return _with_error(value, places, 1, "")
 
 
@@ -74,6 +80,11 @@ def significant(value: Exact | float, digits: int = 6) -> str:
     return f"{Decimal(scaled).scaleb(power, context):.{digits - 1}e}"
 
 
+def middle(value: Exact | float | Bounded) -> Exact | float:
+    """For a table whose note gives the error."""
+    return value.value if isinstance(value, Bounded) else value
+
+
 def _with_error(value: Figure, places: int, scale: int, sign: str) -> str:
     if not isinstance(value, Bounded | Estimate):
         return _readable(value * scale, places) + sign
@@ -89,14 +100,18 @@ def _rounded_up(error: float, places: int) -> str:
     if error >= 10**-places:
         return _fixed(Fraction(ceil(Fraction(error) * 10**places), 10**places), places)
     power = floor(log10(error))
-    return significant(ceil(Fraction(error) / Fraction(10) ** power) * Fraction(10) ** power, 1)
+    rounded = ceil(Fraction(error) / Fraction(10) ** power) * Fraction(10) ** power
+    return _fixed(rounded, -power) if error >= _SMALLEST_PLAIN else significant(rounded, 1)
 
 
 def _readable(value: Exact | float, places: int) -> str:
     if isinstance(value, float) and not isfinite(value):
         return str(value)
-    too_small = places > 0 and 0 < abs(value) * 10**places < 1
-    return significant(value, 3) if too_small or abs(value) >= 10**24 else _fixed(value, places)
+    size = abs(Fraction(value))
+    too_small = places > 0 and 0 < size * 10**places < 1
+    if too_small and size >= _SMALLEST_PLAIN:
+        return _fixed(value, 1 - floor(log10(size)))
+    return significant(value, 3) if too_small or size >= 10**24 else _fixed(value, places)
 
 
 def _fixed(value: Exact | float, places: int) -> str:

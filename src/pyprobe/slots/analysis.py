@@ -7,15 +7,14 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from pyprobe.backends.selector import select
-from pyprobe.errors import InputError, LimitError
+from pyprobe.errors import InputError
 from pyprobe.exact import shown
 from pyprobe.files import PathLike
 from pyprobe.progress import Progress
 from pyprobe.slots.counts import keeps_steps
 from pyprobe.slots.figures import Figures
-from pyprobe.slots.game import Game
+from pyprobe.slots.game import Game, to_game
 from pyprobe.slots.means import spin_means
-from pyprobe.slots.means.scope import lacks_order
 from pyprobe.slots.model import BASE, Rules
 from pyprobe.slots.results.other_bets import with_uncounted_spins
 from pyprobe.slots.rounds.branches import spins_of
@@ -51,13 +50,10 @@ class Analysis(Figures):
 
         `path` saves it too, as PNG, SVG or PDF.
         """
-        from pyprobe.reports.pictures import save
+        from pyprobe.reports.pictures import saved
         from pyprobe.reports.slots.plots import overview
 
-        figure = overview(self, confidence=confidence, z=z)
-        if path is not None:
-            save(figure, path, self.game._inputs)
-        return figure
+        return saved(overview(self, confidence=confidence, z=z), path, self.game._inputs)
 
     def _repr_html_(self) -> str:
         from pyprobe.reports.html import notebook_html
@@ -92,15 +88,11 @@ def analyze(
     >>> analyze(coins).rtp
     Fraction(3, 4)
     """
-    if not isinstance(game, Game):
-        raise InputError(
-            f"analyze needs a Game, from slots.load or Game.from_dict, not {shown(game)}"
-        )
+    game = to_game(game, "analyze")
     kept = options = RunOptions(
         backend=backend, threads=threads, method=method, memory_mb=memory_mb
     )
     rules = game._rules
-    _check_order(rules)
     if len(rules.modes) > 1:
         _refuse_endless_early(rules, options)
     if progress is not None or executor is not None or checkpoint is not None:
@@ -110,17 +102,6 @@ def analyze(
     return Analysis(
         game, count_rules(rules, "" if checkpoint is None else game.hash, options), kept
     )
-
-
-def _check_order(rules: Rules) -> None:
-    for (mode, _), spin in spins_of(rules):
-        if any(map(lacks_order, spin.reels)):
-            key = "reels" if mode == BASE else f"modes.{mode}.reels"
-            raise InputError(
-                f"{key}: the hit rate, the variance and the win distribution depend on the order "
-                "of the stops, and symbol counts on a screen of several rows have none. Give the "
-                "strips, or use `pyprobe slots rtp` (slots.rtp) for the RTP of the line wins"
-            )
 
 
 def _refuse_endless_early(rules: Rules, options: RunOptions) -> None:
@@ -142,7 +123,7 @@ def _refuse_endless_early(rules: Rules, options: RunOptions) -> None:
     means = {}
     for place, spin in spins.items():
         if place[0] in looping and not keeps_steps(spin):
-            with suppress(LimitError):
+            with suppress(InputError):
                 means[place] = spin_means(spin)
     # Caps do not bear on the rate, and without them no joint weights are needed.
     modes = {name: replace(mode, max_spins=None) for name, mode in rules.modes.items()}

@@ -11,20 +11,12 @@ from typing import Literal
 from pyprobe.errors import InputError
 from pyprobe.exact import Exact, shown, simplest, to_whole
 from pyprobe.slots import reference
-from pyprobe.slots.game import Game
+from pyprobe.slots.game import Game, to_game
 from pyprobe.slots.model import BASE, Award, Mode, Spin
+from pyprobe.slots.results.prizes import WonAward, won_awards
 from pyprobe.slots.spec.values import choices
 
 Screen = tuple[tuple[str, ...], ...]
-
-
-@dataclass(frozen=True, slots=True)
-class ExplainedAward:
-    """Spins in the mode `name`, or how often the draw, bonus or jackpot `name` is won."""
-
-    kind: Literal["spins", "draw", "bonus", "jackpot"]
-    name: str
-    number: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +26,7 @@ class ExplainedWin:
     kind: Literal["symbol", "scatter"]
     name: str
     """Its row of `pays`, its pattern or its scatter."""
-    count: int
+    length: int
     line: int | None
     """The number of its line, from 1."""
     cells: tuple[tuple[int, int], ...]
@@ -46,7 +38,7 @@ class ExplainedWin:
     """The cascade's multiplier times the spin's."""
     credits: Exact
     """The product of the four fields before it."""
-    awards: tuple[ExplainedAward, ...]
+    awards: tuple[WonAward, ...]
     beaten: tuple[ExplainedWin, ...]
     """The other candidates on its line, each with what it would have paid."""
 
@@ -78,7 +70,7 @@ class Explanation:
     steps: tuple[ExplainedStep, ...]
     credits: Exact
     """The spin's own win: before `max_win`, and without what its awards go on to pay."""
-    awards: tuple[ExplainedAward, ...]
+    awards: tuple[WonAward, ...]
 
 
 def explain(
@@ -97,11 +89,10 @@ def explain(
 
     >>> from pyprobe import slots
     >>> win = slots.explain(slots.example("digits-five"), [0, 0, 0, 0, 1]).steps[0].wins[0]
-    >>> win.name, win.count, win.credits
+    >>> win.name, win.length, win.credits
     ('9', 4, 36)
     """
-    if not isinstance(game, Game):
-        raise InputError(f"explain needs a Game, such as slots.load gives, not {shown(game)}")
+    game = to_game(game, "explain")
     modes = game._rules.modes
     if not isinstance(mode, str) or mode not in modes:
         raise InputError(f"the game has no mode {shown(mode)}{choices(modes)}")
@@ -190,7 +181,7 @@ def _win(win: reference.Win, multiplier: Exact, mode: Mode) -> ExplainedWin:
     return ExplainedWin(
         kind=win.source.kind,
         name=win.source.name,
-        count=win.length,
+        length=win.length,
         line=None if win.line is None else win.line + 1,
         cells=tuple(sorted(win.cells)),
         pay=simplest(win.prize.credits),
@@ -198,18 +189,14 @@ def _win(win: reference.Win, multiplier: Exact, mode: Mode) -> ExplainedWin:
         wild_multiplier=win.wild_multiplier,
         multiplier=multiplier,
         credits=simplest(win.credits * multiplier),
-        awards=tuple(
-            ExplainedAward(*award, number)
-            for award, number in win.prize.awards
-            if mode.retrigger or award.kind in ("bonus", "jackpot")
-        ),
+        awards=won_awards(win.prize.awards, mode),
         beaten=tuple(_win(loser, multiplier, mode) for loser in win.beaten),
     )
 
 
-def _added(awards: Sequence[ExplainedAward]) -> tuple[ExplainedAward, ...]:
+def _added(awards: Sequence[WonAward]) -> tuple[WonAward, ...]:
     numbers: dict[Award, int] = {}
     for award in awards:
         key = Award(award.kind, award.name)
         numbers[key] = numbers.get(key, 0) + award.number
-    return tuple(ExplainedAward(*award, number) for award, number in sorted(numbers.items()))
+    return tuple(WonAward(*award, number) for award, number in sorted(numbers.items()))

@@ -21,9 +21,8 @@ from pyprobe.slots.rounds.bonuses import Moments
 from pyprobe.slots.rounds.exact_wins import at_most, exact_round
 from pyprobe.slots.rounds.flow import Flow
 from pyprobe.slots.rounds.moments import Worth
-from pyprobe.slots.rounds.ranges import square_root
 from pyprobe.slots.runs import Run, RunOptions, count_rules
-from pyprobe.stats.base import Number
+from pyprobe.stats.base import Number, square_root
 from pyprobe.stats.distribution import Distribution
 from pyprobe.stats.uncertain import Bounded
 

@@ -152,6 +152,15 @@ def _make(spec: Spec, inputs: tuple[Path, ...], file_stem: str = "", source: str
     return game
 
 
+def to_game(game: object, call: str) -> Game:
+    """Check the argument of the public function `call`."""
+    if not isinstance(game, Game):
+        raise InputError(
+            f"{call} needs a Game, from slots.load or Game.from_dict, not {shown(game)}"
+        )
+    return game
+
+
 @contextmanager
 def _naming(source: str) -> Iterator[None]:
     try:

@@ -1,12 +1,10 @@
 """The RTP alone, and what symbol counts decide before the strips have an order."""
 
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from typing import NamedTuple
 
 from pyprobe.errors import InputError
-from pyprobe.exact import shown
-from pyprobe.slots.game import Game
+from pyprobe.slots.game import Game, to_game
 from pyprobe.slots.means import SpinMeans, spin_means
 from pyprobe.slots.means.scope import scatters_needing_order
 from pyprobe.slots.model import BASE, Rules, Variant
@@ -24,13 +22,12 @@ def rtp(game: Game) -> Fraction:
     >>> rtp(Game.from_dict({"reels": ["A B", "A B"], "pays": {"A": {2: 3}}}))
     Fraction(3, 4)
     """
-    if not isinstance(game, Game):
-        raise InputError(f"game must be a Game, as `slots.load` returns, not {shown(game)}")
+    game = to_game(game, "rtp")
     rules = game._rules
-    return round_mean(rules, means_of(rules)) / rules.bet
+    return round_mean(rules, _means_of(rules)) / rules.bet
 
 
-def means_of(rules: Rules) -> dict[Place, SpinMeans]:
+def _means_of(rules: Rules) -> dict[Place, SpinMeans]:
     means = {}
     for name, mode in rules.modes.items():
         for index, (_, spin) in enumerate(mode.variants):
@@ -43,19 +40,28 @@ def means_of(rules: Rules) -> dict[Place, SpinMeans]:
     return means
 
 
-class MeanFigures(NamedTuple):
-    """All that the reels' columns decide."""
+@dataclass(frozen=True)
+class RtpBreakdown:
+    """All that each reel decides by itself, as `rtp_breakdown` returns it."""
 
+    game: Game
     rtp: Fraction | None
     """None where something is left out."""
-    rtp_parts: tuple[RtpPart, ...]
-    par_table: tuple[ParRow, ...]
+    partial_rtp: Fraction | None
+    """Where something is left out, the RTP of the paid spin's line wins."""
     left_out: tuple[str, ...]
     """What depends on the order of the stops. The tables then hold the paid spin's lines only."""
+    rtp_parts: tuple[RtpPart, ...] = field(repr=False)
+    par_table: tuple[ParRow, ...] = field(repr=False)
 
 
-def mean_figures(game: Game) -> MeanFigures:
-    rules = game._rules
+def rtp_breakdown(game: Game) -> RtpBreakdown:
+    """The RTP with its parts and PAR rows, found as `rtp` is, and so without counting the cycle.
+
+    Where scatters depend on an order that reels of counts lack, it gives the paid spin's line
+    wins, and names the rest in `left_out`.
+    """
+    rules = to_game(game, "rtp_breakdown")._rules
     spins = [spin for mode in rules.modes.values() for _, spin in mode.variants]
     left_out: list[str] = []
     if any(map(scatters_needing_order, spins)):
@@ -65,8 +71,9 @@ def mean_figures(game: Game) -> MeanFigures:
         left_out += [f"mode {name}" for name in rules.modes if name != BASE]
         variants = tuple(Variant(w, replace(spin, scatters={})) for w, spin in paid.variants)
         rules = replace(rules, modes={BASE: replace(paid, variants=variants)}, draws={})
-    means = means_of(rules)
+    means = _means_of(rules)
     flow = mean_flow(rules, means)
     parts = rtp_parts(flow, means)
-    whole = None if left_out else sum((part.rtp for part in parts), Fraction(0))
-    return MeanFigures(whole, parts, tuple(par_rows(flow)), tuple(left_out))
+    total = sum((part.rtp for part in parts), Fraction(0))
+    whole, partial = (None, total) if left_out else (total, None)
+    return RtpBreakdown(game, whole, partial, tuple(left_out), parts, tuple(par_rows(flow)))

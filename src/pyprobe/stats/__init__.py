@@ -1,8 +1,8 @@
 """Result types and tests of fit, shared by slots, Memory and dice."""
 
-from importlib import import_module
 from typing import TYPE_CHECKING
 
+from pyprobe.lazy import lazy_names
 from pyprobe.stats.distribution import Distribution
 
 __all__ = [
@@ -48,11 +48,4 @@ else:
         "goodness_of_fit": "fit",
         "read_observed": "observed",
     }
-
-    def __getattr__(name: str) -> object:
-        if name in _HOMES:
-            return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-
-    def __dir__() -> list[str]:
-        return __all__
+    __getattr__, __dir__ = lazy_names(__name__, _HOMES)

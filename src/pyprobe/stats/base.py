@@ -12,6 +12,8 @@ from pyprobe.exact import Exact, shown, to_exact
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+    from pyprobe.files import PathLike
+
 Number = Exact | float | str
 """A number as an argument: 0.1, "0.1" and "1/10" all mean one tenth."""
 
@@ -29,11 +31,11 @@ class Immutable:
 class BaseDistribution(Immutable):
     """The chart and the notebook table, which need only the methods that all kinds share."""
 
-    def plot(self: Any) -> Figure:
-        """A bar chart, as a matplotlib figure; its `savefig` writes a file."""
-        from pyprobe.reports.pictures import distributions_chart
+    def plot(self: Any, path: PathLike | None = None) -> Figure:
+        """A bar chart, as a matplotlib figure. `path` saves it too, as PNG, SVG or PDF."""
+        from pyprobe.reports.pictures import distributions_chart, saved
 
-        return distributions_chart({"": self})
+        return saved(distributions_chart({"": self}), path)
 
     def _repr_html_(self: Any) -> str:
         from pyprobe.reports.distribution import distribution_blocks

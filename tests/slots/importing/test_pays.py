@@ -54,9 +54,9 @@ def test_long_with_numbers_for_symbols(tmp_path):
 
 def test_a_section_under_its_own_title_is_not_dropped(tmp_path):
     content = "Symbol,2,3\nH1,2,50\nL1,1,10\n\nLow symbols\nL2,1,5\n"
-    with pytest.raises(InputError, match=r"several tables \(A1:C3, A5:C6\).*pays\.range"):
+    with pytest.raises(InputError, match=r"several tables \(A1:C3, A5:C6\).*pays\.cells"):
         read(tmp_path, "pays", content)
-    assert list(read(tmp_path, "pays", content, range="A:C")) == ["H1", "L1", "L2"]
+    assert list(read(tmp_path, "pays", content, cells="A:C")) == ["H1", "L1", "L2"]
 
 
 def test_ranges_of_counts(tmp_path):

@@ -46,10 +46,10 @@ def test_two_reel_sets_need_a_sheet_or_a_range(tmp_path):
 
     with pytest.raises(InputError, match=r"choose one with reels\.sheet: 'Reels', 'Free'"):
         read()
-    with pytest.raises(InputError, match=r"sheet 'Reels'.*B3:E15, H3:J15.*reels\.range"):
+    with pytest.raises(InputError, match=r"sheet 'Reels'.*B3:E15, H3:J15.*reels\.cells"):
         read(sheet="Reels")
-    assert read(sheet="reels", range="B:E") == REELS
-    assert read(sheet="Reels", range="H3:J") == read(sheet="Free") == REELS[::-1]
+    assert read(sheet="reels", cells="B:E") == REELS
+    assert read(sheet="Reels", cells="H3:J") == read(sheet="Free") == REELS[::-1]
 
 
 def test_modes_variants_and_bets_name_files_relative_to_the_game(tmp_path):

@@ -56,7 +56,7 @@ def test_it_states_the_figures_and_how_they_were_made(result, page):
 def test_it_shows_the_game(page):
     assert rows(page["pays"]) == [
         *(["Symbol", "2", "3"], ["A", "1", "5"], ["B", "–", "0.5"], ["W", "2", "9"]),
-        *(["Scatter", "3"], ["S", "4 credits; 2 spins in free"]),
+        *(["Scatter", "3"], ["S", "4 credits; 2 free spins"]),
     ]
     assert re.findall('points="(.*?) "', page["paylines"]) == ["5,5 15,5 25,5", "5,5 15,15 25,5"]
     assert ["B", "2", "2", "1"] in rows(page["symbol-counts"])

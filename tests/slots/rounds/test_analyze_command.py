@@ -45,7 +45,7 @@ def test_json_has_the_names_and_the_kinds_of_python(cli, saved):
     game = one_reel(max_win=1)
     document = json.loads(cli("slots", "analyze", saved(game), "--json").output)
     assert document["rtp"] == {"exact": "3/2", "decimal": 1.5}
-    assert set(document["capped"]["rtp"]) == {"decimal", "error_bound"}
+    assert set(document["capped"]["rtp"]) == {"decimal", "error", "low", "high"}
     assert document["par_table"][1]["awards"] == [{"kind": "spins", "name": "free", "number": 2}]
     assert document["spin_credits"]["weights"] == ["2", "1", "1"]
     result = slots.analyze(game)
@@ -71,7 +71,7 @@ def test_a_game_that_never_pays(cli, saved):
 def test_a_mode_states_only_its_own_rules():
     game = one_reel(modes={"free": {"multiplier": 3, "retrigger": False, "reels": ["A S -"]}})
     paid, free = (dict(block.rows) for block in rule_blocks(game)[1:])
-    assert "1 credit and 2 spins in free" in paid["Scatter S"]
+    assert "1 credit and 2 free spins" in paid["Scatter S"]
     assert list(free) == ["Retriggers", "Strips", "Multiplier", "Otherwise"]
     assert free["Retriggers"] == "Spins win no more spins."
 

@@ -136,7 +136,7 @@ def test_a_result_cannot_be_changed_and_keeps_no_callback():
 
 def test_counts_on_a_tall_screen_are_refused_by_name():
     game = quiet_game({"reels": [{"A": 1, "B": 3}], "rows": 2, "pays": {"A": {1: 2}}})
-    with pytest.raises(InputError, match=r"hit rate.*order of the stops.*slots rtp"):
+    with pytest.raises(InputError, match=r"depend on the order: .*hit rate.*slots rtp"):
         slots.analyze(game)
 
 

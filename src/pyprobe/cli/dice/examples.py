@@ -5,9 +5,8 @@ from pathlib import Path
 import click
 
 from pyprobe.cli.common import json_option
+from pyprobe.cli.example_output import copy_option, print_or_copy, refuse_copy
 from pyprobe.dice.bundled import EXAMPLES
-from pyprobe.errors import InputError
-from pyprobe.files import replacing
 from pyprobe.reports.document import Table
 from pyprobe.reports.json_output import dumps
 from pyprobe.reports.terminal import show
@@ -15,12 +14,7 @@ from pyprobe.reports.terminal import show
 
 @click.command("examples")
 @click.argument("name", metavar="[NAME]", required=False, type=click.Choice(list(EXAMPLES)))
-@click.option(
-    "-o",
-    "--output",
-    type=click.Path(path_type=Path),
-    help="Copy the results to this new file, or into this folder.",
-)
+@copy_option
 @json_option
 def command(name: str | None, output: Path | None, as_json: bool) -> None:
     """List the example games, or copy one's results.
@@ -29,22 +23,12 @@ def command(name: str | None, output: Path | None, as_json: bool) -> None:
     prints or copies a CSV file of that game's observed results, for --observed.
     """
     if name is None:
-        if output is not None:
-            raise click.UsageError("name the example to copy")
+        refuse_copy(output)
         _list_examples(as_json)
         return
     if as_json:
         raise click.UsageError("--json is for the list of examples; results are CSV")
-    text = EXAMPLES[name].results.read_text(encoding="utf-8")
-    if output is None:
-        click.echo(text, nl=False)
-        return
-    target = output / f"{name}.csv" if output.is_dir() else output
-    if target.exists():
-        raise InputError(f"{target} exists already; choose another name for the copy")
-    with replacing(target) as scratch:
-        scratch.write_text(text, encoding="utf-8")
-    click.echo(f"Wrote {target}")
+    print_or_copy(EXAMPLES[name].results.read_text(encoding="utf-8"), f"{name}.csv", output)
 
 
 def _list_examples(as_json: bool) -> None:

@@ -68,7 +68,7 @@ class Report:
 def report_options(command: Callable[..., None]) -> Callable[..., None]:
     """Add GAME and the options of the report, which reach the command as `report`."""
 
-    @click.argument("words", metavar="GAME", nargs=-1, required=True)
+    @click.argument("game", metavar="GAME", nargs=-1, required=True)
     @click.option(
         "--payout", metavar="NUMBER", help="What a win returns for a stake of 1, stake included."
     )
@@ -82,9 +82,9 @@ def report_options(command: Callable[..., None]) -> Callable[..., None]:
         "--table", type=click.Choice(list(_TABLES)), help="What --csv prints.  [default: totals]"
     )
     @wraps(command)
-    def gathered(words: tuple[str, ...], **options: Any) -> None:
+    def gathered(game: tuple[str, ...], **options: Any) -> None:
         mine = {name: options.pop(name) for name in Report.__annotations__ if name in options}
-        report = Report(" ".join(words), **mine)
+        report = Report(" ".join(game), **mine)
         report.check()
         command(report=report, **options)
 

@@ -2,13 +2,13 @@
 
 import click
 
-from pyprobe.cli.common import progress_bar, seed_option
+from pyprobe.cli.common import progress_bar, rounds_option, seed_option
 from pyprobe.cli.dice.reporting import Report, report_options
 from pyprobe.dice.simulation import DEFAULT_ROUNDS, simulate
 
 
 @click.command("simulate")
-@click.option("--rounds", default=DEFAULT_ROUNDS, show_default=True, help="Rounds to play.")
+@rounds_option(DEFAULT_ROUNDS)
 @seed_option
 @report_options
 def command(report: Report, rounds: int, seed: int | None) -> None:

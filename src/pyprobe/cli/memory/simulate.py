@@ -5,6 +5,7 @@ import click
 from pyprobe.cli.common import (
     backend_option,
     progress_bar,
+    rounds_option,
     seed_option,
     threads_option,
 )
@@ -36,7 +37,7 @@ _TEST = "a simulation's test of fit"
 @options.memory_command("simulate")
 @options.copies_option
 @options.capacity_option
-@click.option("--rounds", default=DEFAULT_ROUNDS, show_default=True, help="Games to play.")
+@rounds_option(DEFAULT_ROUNDS)
 @seed_option
 @comparison_options
 @backend_option

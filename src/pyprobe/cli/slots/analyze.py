@@ -6,6 +6,7 @@ import click
 
 from pyprobe.cli.common import json_option
 from pyprobe.cli.slots.game_argument import open_game
+from pyprobe.cli.slots.level_options import level_options
 from pyprobe.cli.slots.run_options import RunFlags, run_options
 from pyprobe.cli.slots.time_estimate import estimate_option, show_estimate
 from pyprobe.errors import InputError
@@ -25,10 +26,7 @@ from pyprobe.slots.runs import RunOptions
 @click.argument("game")
 @click.option("--full", is_flag=True, help="Add the rules, every mode's combinations and overlaps.")
 @json_option
-@click.option(
-    "--confidence", type=float, help="The level of the volatility index.  [default: 0.95]"
-)
-@click.option("--z", type=float, help="A literal z, such as 1.65, in place of --confidence.")
+@level_options
 @click.option("--min-rtp", metavar="RTP", help="Fail if any bet's RTP is lower: 0.94 or 94%.")
 @click.option("--max-rtp", metavar="RTP", help="Fail if any bet's RTP is higher.")
 @click.option("--max-odds", metavar="N", help="Fail if any award is rarer than 1 in N rounds.")

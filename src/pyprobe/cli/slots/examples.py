@@ -1,14 +1,13 @@
 """`pyprobe slots examples`."""
 
-import json
 from pathlib import Path
 
 import click
 
 from pyprobe.cli.common import json_option
-from pyprobe.errors import InputError
-from pyprobe.files import replacing
+from pyprobe.cli.example_output import copy_option, print_or_copy, refuse_copy
 from pyprobe.reports.document import Table
+from pyprobe.reports.json_output import dumps
 from pyprobe.reports.terminal import show
 from pyprobe.slots.bundled import example_path, example_paths
 from pyprobe.slots.game import load
@@ -17,12 +16,7 @@ from pyprobe.slots.spec.writing import json_text
 
 @click.command("examples")
 @click.argument("name", required=False)
-@click.option(
-    "-o",
-    "--output",
-    type=click.Path(path_type=Path),
-    help="Copy the example to this new file, or into this folder.",
-)
+@copy_option
 @json_option
 def command(name: str | None, output: Path | None, as_json: bool) -> None:
     """List the example games, or print or copy the one called NAME.
@@ -30,21 +24,14 @@ def command(name: str | None, output: Path | None, as_json: bool) -> None:
     Every command that takes a game file also takes the name of an example.
     """
     if name is None:
-        if output is not None:
-            raise click.UsageError("name the example to copy")
+        refuse_copy(output)
         _list_examples(as_json)
         return
     source = example_path(name)
-    if output is None:
-        click.echo(_text(source, as_json), nl=False)
-        return
-    target = output / f"{name}.{'json' if as_json else 'toml'}" if output.is_dir() else output
-    if target.exists():
-        raise InputError(f"{target} exists already; choose another name for the copy")
-    with replacing(target) as scratch:
-        text = _text(source, as_json or target.suffix.lower() == ".json")
-        scratch.write_text(text, encoding="utf-8")
-    click.echo(f"Wrote {target}")
+    if as_json or (output and not output.is_dir() and output.suffix.lower() == ".json"):
+        print_or_copy(json_text(load(source).to_dict()), f"{name}.json", output)
+    else:
+        print_or_copy(source.read_text(encoding="utf-8"), source.name, output)
 
 
 def _list_examples(as_json: bool) -> None:
@@ -54,13 +41,9 @@ def _list_examples(as_json: bool) -> None:
     }
     if as_json:
         listed = [{"name": name, "summary": summary} for name, summary in summaries.items()]
-        click.echo(json.dumps({"examples": listed}, indent=2))
+        click.echo(dumps({"examples": listed}))
         return
     note = (
         "Run one with `pyprobe slots analyze NAME`; copy it with `pyprobe slots examples NAME -o .`"
     )
     show([Table("", ["Name", "Game"], list(summaries.items()), note, left=(0, 1))])
-
-
-def _text(source: Path, as_json: bool) -> str:
-    return json_text(load(source).to_dict()) if as_json else source.read_text(encoding="utf-8")

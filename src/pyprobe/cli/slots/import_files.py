@@ -1,11 +1,11 @@
 """`pyprobe slots import`."""
 
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import click
 
+from pyprobe.cli.common import Command
 from pyprobe.errors import InputError
 from pyprobe.files import replacing
 from pyprobe.reports.document import Block, Facts, Paragraph
@@ -15,8 +15,6 @@ from pyprobe.slots.game import Game
 from pyprobe.slots.importing.draft import SCATTER_PAYS, commented_toml, draft_game
 from pyprobe.slots.importing.source import OPTIONS, Kind, Source, flag_name, parse_source
 from pyprobe.slots.spec.writing import json_text
-
-Command = Callable[..., None]
 
 _FILE_HELP = {
     "reels": "The file of strips or symbol counts.",

@@ -4,6 +4,7 @@ import click
 
 from pyprobe.cli.slots.analyze import counted
 from pyprobe.cli.slots.game_argument import open_game
+from pyprobe.cli.slots.level_options import level_options
 from pyprobe.cli.slots.run_options import RunFlags, run_options
 from pyprobe.reports.document import Paragraph
 from pyprobe.reports.terminal import show
@@ -21,10 +22,7 @@ from pyprobe.slots.reporting import check_report, report
     multiple=True,
     help="The .xlsx workbook or .html page to write. May be repeated.",
 )
-@click.option(
-    "--confidence", type=float, help="The level of the volatility index.  [default: 0.95]"
-)
-@click.option("--z", type=float, help="A literal z, such as 1.65, in place of --confidence.")
+@level_options
 @run_options
 def command(
     game: str, outputs: tuple[str, ...], confidence: float | None, z: float | None, run: RunFlags

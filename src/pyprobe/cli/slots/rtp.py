@@ -8,7 +8,7 @@ from pyprobe.errors import InputError
 from pyprobe.reports.json_output import dumps
 from pyprobe.reports.slots.means import mean_blocks, mean_json
 from pyprobe.reports.terminal import show
-from pyprobe.slots.mean_return import mean_figures
+from pyprobe.slots.mean_return import rtp_breakdown
 
 
 @click.command("rtp")
@@ -23,10 +23,10 @@ def command(game: str, full: bool, as_json: bool) -> None:
     """
     opened = open_game(game)
     try:
-        figures = mean_figures(opened)
+        figures = rtp_breakdown(opened)
     except InputError as error:
         raise type(error)(f"{game}: {error}") from None
     if as_json:
-        click.echo(dumps(mean_json(opened, figures)))
+        click.echo(dumps(mean_json(figures)))
     else:
-        show(mean_blocks(opened, figures, full))
+        show(mean_blocks(figures, full))

@@ -10,14 +10,12 @@ from typing import Any
 
 import click
 
-from pyprobe.cli.common import backend_option, progress_bar, threads_option
+from pyprobe.cli.common import Command, backend_option, progress_bar, threads_option
 from pyprobe.errors import LimitError
 from pyprobe.progress import Progress
 from pyprobe.slots.runs import RunKeywords
 from pyprobe.slots.runs.notice import CHOICE_SECONDS, HOPELESS_SECONDS, LongRunWarning
 from pyprobe.slots.runs.options import DEFAULT_MEMORY_MB, METHODS
-
-Command = Callable[..., None]
 
 _SHARED = (
     backend_option,

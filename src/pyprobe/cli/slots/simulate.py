@@ -4,10 +4,15 @@ import sys
 
 import click
 
-from pyprobe.cli.common import confidence_option, json_option, plot_option, seed_option
+from pyprobe.cli.common import (
+    confidence_option,
+    json_option,
+    plot_option,
+    rounds_option,
+    seed_option,
+)
 from pyprobe.cli.slots.game_argument import open_game
 from pyprobe.cli.slots.run_options import RunFlags, simulation_run_options
-from pyprobe.exact import to_exact
 from pyprobe.reports.json_output import dumps
 from pyprobe.reports.slots.simulation import simulation_blocks, simulation_json, verification_blocks
 from pyprobe.reports.terminal import show
@@ -19,9 +24,7 @@ from pyprobe.stats.uncertain import to_confidence
 
 @click.command("simulate")
 @click.argument("game")
-@click.option(
-    "--rounds", metavar="N", help=f"Rounds to play, such as 1e9.  [default: {DEFAULT_ROUNDS:,}]"
-)
+@rounds_option(DEFAULT_ROUNDS, filled_in=False)
 @click.option(
     "--precision",
     metavar="SHARE",
@@ -35,7 +38,7 @@ from pyprobe.stats.uncertain import to_confidence
 @simulation_run_options
 def command(
     game: str,
-    rounds: str | None,
+    rounds: int | None,
     precision: str | None,
     seed: int | None,
     confidence: float,
@@ -49,7 +52,7 @@ def command(
     GAME is a game file or the name of an example. The exit status is 1 if --verify fails.
     """
     # Wrong settings are refused before the work, which may be long.
-    most, _ = to_stop(None if rounds is None else to_exact(rounds, "rounds"), precision)
+    most, _ = to_stop(rounds, precision)
     to_confidence(confidence)
     choose_seed(seed)
     if plot is not None:
@@ -82,6 +85,6 @@ def command(
         show(simulation_blocks(result) + checked)
     if plot is not None:
         saved = () if run.checkpoint is None else (run.checkpoint,)
-        pictures.save(result.plot(exact), plot, (*opened._inputs, *saved))
+        pictures.save(result.plot(exact=exact), plot, (*opened._inputs, *saved))
     if verification is not None and not verification:
         sys.exit(1)

@@ -46,7 +46,7 @@ def _totals_table(result: Figures) -> Table:
         return quantiles_table(totals, "Total")._replace(note=note)
     columns: dict[str, Callable[[Row], str]] = {
         "Total": lambda row: amount(row.outcome),
-        "Count": lambda row: whole(row.count),
+        "Count": lambda row: whole(row.weight),
         "Chance": lambda row: percent(row.probability),
         "Share of mean": lambda row: decimal(row.share_of_mean),
     }

@@ -3,11 +3,9 @@
 from pyprobe.dice.figures import Figures, Row, check_listable
 from pyprobe.dice.simulation import Simulation
 from pyprobe.errors import InputError
-from pyprobe.exact import exact_text
 from pyprobe.reports.csv_output import Cell, csv_text
 from pyprobe.reports.fit import binomial_json, fit_json
-from pyprobe.reports.json_output import Json, distribution, figure
-from pyprobe.reports.numbers import Figure
+from pyprobe.reports.json_output import Json, distribution, figure, moments, optional
 
 
 def analysis_json(result: Figures) -> Json:
@@ -16,14 +14,12 @@ def analysis_json(result: Figures) -> Json:
     rows = list(map(_row_json, result.rows))
     return {
         "notation": result.notation,
-        "mean": figure(result.mean),
-        "variance": figure(result.variance),
-        "standard_deviation": figure(result.standard_deviation),
+        **moments(result),
         "condition": result.condition,
-        "win_probability": _optional(result.win_probability),
-        "fair_payout": _optional(result.fair_payout),
-        "payout": _optional(result.payout),
-        "house_edge": _optional(result.house_edge),
+        "win_probability": optional(result.win_probability),
+        "fair_payout": optional(result.fair_payout),
+        "payout": optional(result.payout),
+        "house_edge": optional(result.house_edge),
         "distribution": distribution(result.distribution),
         "rows": rows,
         "matches": result.matches,
@@ -36,13 +32,13 @@ def analysis_json(result: Figures) -> Json:
 
 
 def totals_csv(result: Figures) -> str:
-    """`count` over `cases` is the exact chance."""
-    columns = ["outcome", "count", "cases", "probability", "share_of_mean"]
+    """`weight` over `total_weight` is the exact chance."""
+    columns = ["outcome", "weight", "total_weight", "probability", "share_of_mean"]
     columns += ["result"] * (result.win_probability is not None)
     columns += ["observed", "expected"] * bool(result.fit)
     rows = []
     for row in result.rows:
-        cells: list[Cell] = [row.outcome, row.count, result.distribution.total]
+        cells: list[Cell] = [row.outcome, row.weight, result.distribution.total]
         cells += [row.probability, row.share_of_mean]
         cells += [] if row.win is None else ["win" if row.win else "loss"]
         rows.append(cells + ([row.observed, row.expected] if result.fit else []))
@@ -54,8 +50,8 @@ def wins_csv(result: Figures) -> str:
         raise InputError("the table of wins needs --matches")
     check_listable(wins)
     pairs = zip(wins.probabilities().items(), wins.weights, strict=True)
-    rows = ([n, count, wins.total, chance] for (n, chance), count in pairs)
-    return csv_text(["wins", "count", "cases", "probability"], rows)
+    rows = ([n, weight, wins.total, chance] for (n, chance), weight in pairs)
+    return csv_text(["wins", "weight", "total_weight", "probability"], rows)
 
 
 def groups_csv(result: Figures) -> str:
@@ -69,28 +65,22 @@ def groups_csv(result: Figures) -> str:
     return csv_text(columns, rows)
 
 
-def _optional(value: Figure | None) -> Json | None:
-    return None if value is None else figure(value)
-
-
 def _row_json(row: Row) -> Json:
     return {
-        "outcome": exact_text(row.outcome),
-        "count": exact_text(row.count),
+        "outcome": figure(row.outcome),
+        "weight": figure(row.weight),
         "probability": figure(row.probability),
         "share_of_mean": figure(row.share_of_mean),
         "win": row.win,
         "observed": row.observed,
-        "expected": _optional(row.expected),
+        "expected": optional(row.expected),
     }
 
 
 def _simulation_json(simulation: Simulation) -> Json:
     return {
         "rounds": simulation.rounds,
-        "seed": simulation.seed,
+        "seed": str(simulation.seed),
         "confidence": simulation.confidence,
-        "mean": figure(simulation.mean),
-        "variance": figure(simulation.variance),
-        "standard_deviation": figure(simulation.standard_deviation),
+        **moments(simulation),
     }

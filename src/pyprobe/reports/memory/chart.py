@@ -5,8 +5,9 @@ from matplotlib.figure import Figure
 from pyprobe.files import PathLike
 from pyprobe.memory.position import Setup
 from pyprobe.memory.simulation import Simulation
-from pyprobe.reports.memory.wording import counted, setup_title
-from pyprobe.reports.pictures import Plottable, distributions_chart, save
+from pyprobe.reports.memory.wording import setup_title
+from pyprobe.reports.numbers import counted
+from pyprobe.reports.pictures import Plottable, distributions_chart, saved
 from pyprobe.stats.sample import Observed, to_counts
 
 
@@ -27,6 +28,4 @@ def length_chart(
             counts = to_counts(sample)
             series[f"{name}, {counted(counts.total, 'game')}"] = counts
     figure = distributions_chart(series, title=setup_title(setup), x_label=unit.capitalize())
-    if path is not None:
-        save(figure, path)
-    return figure
+    return saved(figure, path)

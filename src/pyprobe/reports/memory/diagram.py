@@ -13,7 +13,8 @@ from pyprobe.memory.states import (
     transitions_from,
     walk_transitions,
 )
-from pyprobe.reports.memory.wording import chance, chance_over, counted, position_title
+from pyprobe.reports.memory.wording import chance, chance_over, position_title
+from pyprobe.reports.numbers import counted
 from pyprobe.stats.distribution import Distribution
 
 MAX_DRAWN_PAIRS, MAX_DRAWN_PATHS = 8, 150

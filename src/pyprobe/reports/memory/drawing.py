@@ -10,7 +10,7 @@ from matplotlib.patches import FancyArrowPatch, FancyBboxPatch
 from pyprobe.files import PathLike
 from pyprobe.reports.memory.diagram import KEY, Diagram
 from pyprobe.reports.memory.placement import Box, Line, place
-from pyprobe.reports.pictures import COLOURS, drawing, save
+from pyprobe.reports.pictures import COLOURS, drawing, saved
 
 # In inches, as the places are.
 _MARGIN = 0.55
@@ -48,9 +48,7 @@ def draw(diagram: Diagram, path: PathLike | None) -> Figure:
             _box(
                 axes, box, edge.label, facecolor="white", edgecolor="none" if edge.label else _GREY
             )
-    if path is not None:
-        save(figure, path)
-    return figure
+    return saved(figure, path)
 
 
 def _box(axes: Axes, box: Box, text: str, **colours: Any) -> None:

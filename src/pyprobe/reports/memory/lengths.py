@@ -10,11 +10,10 @@ from pyprobe.memory.simulation import Simulation
 from pyprobe.memory.summary import Moments, Summary
 from pyprobe.reports.csv_output import csv_text
 from pyprobe.reports.document import Block, Facts, Heading, Paragraph, Table
-from pyprobe.reports.json_output import Json, distribution, figure
-from pyprobe.reports.memory.wording import chance, chance_over, counted, setup_title
-from pyprobe.reports.numbers import decimal, fraction, percent, whole
+from pyprobe.reports.json_output import Json, distribution, figure, moments
+from pyprobe.reports.memory.wording import chance, chance_over, setup_title
+from pyprobe.reports.numbers import counted, decimal, fraction, percent, whole
 from pyprobe.stats.distribution import Distribution
-from pyprobe.stats.estimated import EstimatedDistribution
 from pyprobe.stats.fit import Model
 from pyprobe.stats.uncertain import Bounded
 
@@ -88,13 +87,13 @@ def analysis_json(result: Figures) -> Json:
 
 
 def moments_json(result: Moments) -> Json:
-    return _setup_json(result) | {unit: _summary_json(getattr(result, unit)) for unit in UNITS}
+    return _setup_json(result) | {unit: moments(getattr(result, unit)) for unit in UNITS}
 
 
 def simulation_json(run: Simulation, exact: Moments | None) -> Json:
     samples = {
         unit: {
-            **_summary_json(sample),
+            **moments(sample),
             "outcomes": list(map(str, sample.outcomes)),
             "counts": sample.counts.weights,
         }
@@ -106,7 +105,7 @@ def simulation_json(run: Simulation, exact: Moments | None) -> Json:
         "seed": str(run.seed),
         "confidence": run.turns.confidence,
         **samples,
-        "moments": exact and {unit: _summary_json(getattr(exact, unit)) for unit in UNITS},
+        "moments": exact and {unit: moments(getattr(exact, unit)) for unit in UNITS},
         "backend": run.backend,
         "backend_reason": run.backend_reason,
     }
@@ -117,11 +116,11 @@ def analysis_csv(result: Figures) -> str:
     if isinstance(result, ExactFigures):
         total = result.turns.total
         exact = zip(lengths, result.turns.weights, strict=True)
-        columns = [*UNITS, "probability", "weight", "total"]
+        columns = [*UNITS, "probability", "weight", "total_weight"]
         return csv_text(columns, ((*x, weight / total, weight, total) for x, weight in exact))
     bounded = zip(lengths, result.turns.to_arrays()[1].tolist(), strict=True)
     error = result.turns.error
-    return csv_text([*UNITS, "probability", "error_bound"], ((*x, p, error) for x, p in bounded))
+    return csv_text([*UNITS, "probability", "error"], ((*x, p, error) for x, p in bounded))
 
 
 def simulation_csv(run: Simulation) -> str:
@@ -186,20 +185,15 @@ def _setup_json(setup: Setup) -> Json:
     return {"position": position, "copies": setup.copies, "capacity": setup.capacity}
 
 
-def _summary_json(summary: Summary | EstimatedDistribution) -> Json:
-    names = ("mean", "variance", "standard_deviation")
-    return {name: figure(getattr(summary, name)) for name in names}
-
-
 def _model_json(model: Model, summary: Summary) -> Json:
     quantiles = {"quantiles": {level: figure(model.quantile(level)) for level in _LEVELS}}
     if isinstance(model, Distribution):
         return distribution(model) | quantiles
     return {
-        **_summary_json(summary),
+        **moments(summary),
         "outcomes": list(map(str, model.outcomes)),
         "probabilities": model.to_arrays()[1].tolist(),
         "remaining": model.remaining,
-        "error_bound": model.error,
+        "error": model.error,
         **quantiles,
     }

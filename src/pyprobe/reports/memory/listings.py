@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from fractions import Fraction
 from math import lcm
 
-from pyprobe.exact import exact_text
 from pyprobe.memory.state_graph import Graph
 from pyprobe.memory.states import Path, Transition
 from pyprobe.memory.two_players import Duel
@@ -12,8 +11,8 @@ from pyprobe.reports.csv_output import Cell, csv_text
 from pyprobe.reports.document import Block, Facts, Heading, Table
 from pyprobe.reports.json_output import Json, figure
 from pyprobe.reports.memory.lengths import position_json
-from pyprobe.reports.memory.wording import chance, chance_over, counted, position_title
-from pyprobe.reports.numbers import fraction, significant, whole
+from pyprobe.reports.memory.wording import chance, chance_over, position_title
+from pyprobe.reports.numbers import counted, fraction, significant, whole
 
 _EVENTS = {
     "known_pair": "match: the known pair",
@@ -141,7 +140,7 @@ def _note(rows: Sequence[object], complete: bool) -> str:
 def _listing_json(graph: Graph, complete: bool) -> Json:
     return {
         "position": position_json(graph.position),
-        "path_count": exact_text(graph.path_count),
+        "path_count": figure(graph.path_count),
         "complete": complete,
     }
 

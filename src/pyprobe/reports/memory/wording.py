@@ -3,13 +3,9 @@
 from fractions import Fraction
 
 from pyprobe.memory.position import Position, Setup
-from pyprobe.reports.numbers import significant
+from pyprobe.reports.numbers import counted, significant
 
 _LONGEST_DENOMINATOR = 10**24
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def chance(value: Fraction) -> str:

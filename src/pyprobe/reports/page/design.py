@@ -6,10 +6,10 @@ from itertools import groupby, zip_longest
 from typing import NamedTuple
 
 from pyprobe.reports.document import Table
-from pyprobe.reports.numbers import amount, whole
-from pyprobe.reports.slots.wording import awards_text, counted, listed, spin_title
+from pyprobe.reports.numbers import amount, counted, whole
+from pyprobe.reports.slots.wording import awards_text, listed, spin_title
 from pyprobe.slots.model import NO_PRIZE, Prize, PrizeTable, Reel, Rules, Spin
-from pyprobe.slots.results.prizes import given_awards
+from pyprobe.slots.results.prizes import given_awards, won_awards
 
 _STOPS_A_TABLE = 50
 _SPINS_NAMED = 3
@@ -174,4 +174,4 @@ def _prize_text(prize: Prize) -> str:
     if not prize.awards:
         return amount(prize.credits) if prize.credits else "–"
     credits = f"{counted(prize.credits, 'credit')}; " if prize.credits else ""
-    return credits + awards_text(prize.awards)
+    return credits + awards_text(won_awards(prize.awards))

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from fractions import Fraction
 
 from pyprobe.reports.document import Block, Facts, Heading
-from pyprobe.reports.json_output import Json, distribution, figure
+from pyprobe.reports.json_output import Json, distribution, figure, optional
 from pyprobe.reports.slots import spin_tables, summary
 from pyprobe.reports.slots.records import records
 from pyprobe.reports.slots.rules import rule_blocks
@@ -48,7 +48,7 @@ def analysis_json(
         "capped": capped and _capped_json(capped, confidence, z),
         **_round_json(result, confidence, z),
         "hit_rate": figure(result.hit_rate),
-        "line_hit_rate": None if result.line_hit_rate is None else figure(result.line_hit_rate),
+        "line_hit_rate": optional(result.line_hit_rate),
         "cycle": figure(result.cycle),
         "largest_win": figure(result.largest_win),
         "largest_win_probability": figure(result.largest_win_probability),

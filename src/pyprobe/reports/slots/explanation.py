@@ -6,9 +6,9 @@ from dataclasses import asdict
 from pyprobe.reports import numbers
 from pyprobe.reports.document import Block, Facts, Heading, Paragraph, Table
 from pyprobe.reports.json_output import Json, figure
-from pyprobe.reports.slots.wording import award_text
+from pyprobe.reports.slots.records import records
+from pyprobe.reports.slots.wording import awards_text
 from pyprobe.slots.explanation import (
-    ExplainedAward,
     ExplainedStep,
     ExplainedWin,
     Explanation,
@@ -38,7 +38,7 @@ def explanation_blocks(spin: Explanation) -> list[Block]:
         ("Credits", numbers.amount(spin.credits)),
     ]
     if spin.awards:
-        facts.append(("Awards", _awards_text(spin.awards)))
+        facts.append(("Awards", awards_text(spin.awards)))
     blocks: list[Block] = [Heading(spin.name), Facts("", facts)]
     for number, step in enumerate(spin.steps, 1):
         blocks += _step_blocks(step, f"Screen {number}" if len(spin.steps) > 1 else "Screen")
@@ -54,7 +54,7 @@ def explanation_json(spin: Explanation) -> Json:
         "heights": spin.heights,
         "probability": figure(spin.probability),
         "credits": figure(spin.credits),
-        "awards": list(map(asdict, spin.awards)),
+        "awards": records(spin.awards),
         "steps": [
             {
                 "screen": step.screen,
@@ -73,6 +73,7 @@ def _win_json(win: ExplainedWin) -> Json:
         "pay": figure(win.pay),
         "multiplier": figure(win.multiplier),
         "credits": figure(win.credits),
+        "awards": records(win.awards),
         "beaten": list(map(_win_json, win.beaten)),
     }
 
@@ -123,14 +124,14 @@ def _win_row(win: ExplainedWin, lost: bool) -> list[str]:
     return [
         "" if lost or win.line is None else str(win.line),
         f"  beats {name}" if lost else name,
-        str(win.count),
+        str(win.length),
         "" if win.line is None else _reels_text(sorted(reel + 1 for reel, _ in win.cells)),
         numbers.amount(win.pay),
         numbers.whole(win.ways),
         f"×{numbers.whole(win.wild_multiplier)}",
         f"×{numbers.amount(win.multiplier)}",
         f"({credits})" if lost else credits,
-        _awards_text(win.awards),
+        awards_text(win.awards),
     ]
 
 
@@ -138,7 +139,3 @@ def _reels_text(reels: list[int]) -> str:
     if 1 < len(reels) == reels[-1] - reels[0] + 1:
         return f"{reels[0]}-{reels[-1]}"
     return ", ".join(map(str, reels))
-
-
-def _awards_text(awards: Iterable[ExplainedAward]) -> str:
-    return "; ".join(award_text(award.kind, award.name, award.number) for award in awards)

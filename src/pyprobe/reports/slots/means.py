@@ -3,20 +3,20 @@
 from fractions import Fraction
 
 from pyprobe.reports.document import Block, Facts, Heading, Paragraph, Table
-from pyprobe.reports.json_output import Json, figure
-from pyprobe.reports.numbers import fraction, percent
+from pyprobe.reports.json_output import Json, figure, optional
+from pyprobe.reports.numbers import counted, fraction, percent
 from pyprobe.reports.slots.records import records
 from pyprobe.reports.slots.spin_tables import par_tables
-from pyprobe.reports.slots.wording import counted, listed, mode_title
-from pyprobe.slots.game import Game
-from pyprobe.slots.mean_return import MeanFigures
+from pyprobe.reports.slots.wording import listed, mode_title
+from pyprobe.slots.mean_return import RtpBreakdown
 from pyprobe.slots.model import BASE
 from pyprobe.version import __version__
 
 
-def mean_blocks(game: Game, figures: MeanFigures, full: bool) -> list[Block]:
+def mean_blocks(figures: RtpBreakdown, full: bool) -> list[Block]:
     """`full` adds the PAR rows, which a game that has no other source of them always gets."""
-    rules, rtp = game._rules, _decided(figures)
+    game, rules = figures.game, figures.game._rules
+    rtp = figures.rtp or figures.partial_rtp or 0
     label = "RTP" if rules.max_win is None else "RTP before the cap"
     exact, equals, _ = fraction(rtp).partition(" =")
     rows = [
@@ -46,19 +46,16 @@ def mean_blocks(game: Game, figures: MeanFigures, full: bool) -> list[Block]:
     return blocks
 
 
-def mean_json(game: Game, figures: MeanFigures) -> Json:
+def mean_json(figures: RtpBreakdown) -> Json:
+    game = figures.game
     return {
         "name": game.name,
         "hash": game.hash,
         "version": __version__,
         "bet": figure(game.bet),
-        "rtp": None if figures.rtp is None else figure(figures.rtp),
-        "partial_rtp": figure(_decided(figures)) if figures.left_out else None,
+        "rtp": optional(figures.rtp),
+        "partial_rtp": optional(figures.partial_rtp),
         "left_out": list(figures.left_out),
         "rtp_parts": records(figures.rtp_parts),
         "par_table": records(figures.par_table),
     }
-
-
-def _decided(figures: MeanFigures) -> Fraction:
-    return sum((part.rtp for part in figures.rtp_parts), Fraction(0))

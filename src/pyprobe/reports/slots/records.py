@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from pyprobe.reports.json_output import Json, figure
 
-_PLAIN_INTEGERS = frozenset({"variant", "length", "step", "rounds"})
+_PLAIN_INTEGERS = frozenset({"variant", "length", "step", "rounds", "number"})
 
 
 def records(rows: Iterable[NamedTuple]) -> list[Json]:
@@ -20,5 +20,5 @@ def _value(name: str, value: Any) -> object:
     if value is None or isinstance(value, str | bool) or name in _PLAIN_INTEGERS:
         return value
     if name == "awards":
-        return [{**award._asdict(), "number": number} for award, number in value]
+        return records(value)
     return record(value) if hasattr(value, "_asdict") else figure(value)

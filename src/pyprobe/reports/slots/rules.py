@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 from pyprobe.reports.document import Block, Facts
-from pyprobe.reports.numbers import amount, whole
-from pyprobe.reports.slots.wording import awards_text, counted, listed, mode_title
+from pyprobe.reports.numbers import amount, counted, whole
+from pyprobe.reports.slots.wording import award_text, awards_text, listed, mode_title
 from pyprobe.slots.game import Game
 from pyprobe.slots.model import BASE, Bonus, Mode, Prize, Reel, Rules, Scatter, Spin
-from pyprobe.slots.results.prizes import given_awards, prize_spans
+from pyprobe.slots.results.prizes import given_awards, prize_spans, won_awards
 
 Rule = tuple[str, str]
 """A topic, and the sentences about it."""
@@ -109,7 +109,7 @@ def _spin_rules(spin: Spin, mode: Mode) -> dict[str, str]:
     for name, scatter in spin.scatters.items():
         found[f"Scatter {name}"] = _scatter(scatter, mode)
     awarding = [
-        f"{_span(low, high)} {name} on a line start {awards_text(prize.awards)}"
+        f"{_span(low, high)} {name} on a line start {awards_text(won_awards(prize.awards))}"
         for name, table in spin.pays.items()
         for low, high, prize in prize_spans(table)
         if prize.awards
@@ -204,13 +204,13 @@ def _award_rules(rules: Rules) -> Iterator[Rule]:
     for name, draw in rules.draws.items():
         total = sum(option.weight for option in draw.options)
         options = (
-            f"{counted(spins, 'spin')} at ×{amount(factor)} ({whole(weight)} in {whole(total)})"
+            f"{award_text('spins', draw.mode, spins)} at ×{amount(factor)} "
+            f"({whole(weight)} in {whole(total)})"
             for weight, spins, factor in draw.options
         )
         yield (
             f"Draw {name}",
-            f"Starts mode {draw.mode} with "
-            f"{listed(options, 'or')}. The multiplier holds for the whole feature.",
+            f"Starts {listed(options, 'or')}. The multiplier holds for the whole feature.",
         )
     for name, bonus in rules.bonuses.items():
         yield f"Bonus {name}", _bonus(bonus)
@@ -239,7 +239,7 @@ def _bonus(bonus: Bonus) -> str:
 
 def _prize(prize: Prize) -> str:
     credits = [counted(prize.credits, "credit")] if prize.credits or not prize.awards else []
-    return listed([*credits, *(awards_text([entry]) for entry in prize.awards)])
+    return listed([*credits, *(award_text(*award) for award in won_awards(prize.awards))])
 
 
 def _span(low: int, high: int) -> str:

@@ -6,10 +6,10 @@ from math import isfinite
 
 from pyprobe.reports.document import Block, Facts, Heading, Paragraph, Table
 from pyprobe.reports.json_output import Json, figure
-from pyprobe.reports.numbers import decimal, odds, percent, whole
+from pyprobe.reports.numbers import counted, decimal, odds, percent, whole
 from pyprobe.reports.slots.records import records
 from pyprobe.reports.slots.summary import band_text, level_text
-from pyprobe.reports.slots.wording import counted, listed, mode_title
+from pyprobe.reports.slots.wording import listed, mode_suffix, mode_title
 from pyprobe.slots.simulation.figures import SimulatedFigures, SimulatedWins
 from pyprobe.slots.simulation.verification import LARGEST_Z, FigureCheck, Verification
 from pyprobe.stats.uncertain import Estimate
@@ -29,7 +29,7 @@ def simulation_blocks(result: SimulatedFigures) -> list[Block]:
                 ("Method", f"estimates, with {level_text(result.confidence, None)} intervals"),
                 ("Played", f"{counted(result.rounds, 'round')}, {counted(result.spins, 'spin')}"),
                 ("Seed", str(result.seed)),
-                ("Backend", result.backend),
+                ("Backend", f"{result.backend} ({result.backend_reason})"),
                 ("Game hash", result.game.hash),
                 ("Version", f"pyprobe {__version__}"),
             ],
@@ -56,6 +56,7 @@ def simulation_json(result: SimulatedFigures, verification: Verification | None 
         "hash": result.game.hash,
         "version": __version__,
         "backend": result.backend,
+        "backend_reason": result.backend_reason,
         "method": "simulation",
         "rounds": result.rounds,
         "spins": result.spins,
@@ -138,7 +139,9 @@ def _cautions(result: SimulatedFigures) -> Iterator[Block]:
             "A few large wins make up much of the variance, so the RTP's interval may be too "
             "narrow. Play more rounds."
         )
-    unseen = [f"mode {name}" for name, spins, _ in result.modes if not spins.value]
+    unseen = [
+        f"free spins{mode_suffix(name)}" for name, spins, _ in result.modes if not spins.value
+    ]
     unseen += [f"bonus {name}" for name, times, _ in result.bonuses if not times.value]
     unseen += [f"jackpot {name}" for name, times, _ in result.jackpots if not times.value]
     if unseen:

@@ -68,7 +68,9 @@ def _par_table(title: str, rows: Sequence[ParRow]) -> Table:
     columns = {
         "Win": [row.name + " (scatter)" * (row.kind == "scatter") for row in rows],
         "Count": [str(row.length) for row in rows],
-        "Wilds": [f"×{whole(row.multiplier)}" if row.multiplier > 1 else "" for row in rows],
+        "Wilds": [
+            f"×{whole(row.wild_multiplier)}" if row.wild_multiplier > 1 else "" for row in rows
+        ],
         "Hits": [whole(row.hits) for row in rows],
         "Odds": [_frequency(row.hits, cycle) for row in rows],
         "Pay": [amount(row.pay) for row in rows],
@@ -94,6 +96,6 @@ def _candidate(reading: Candidate, won: int) -> list[str]:
     text = f"{reading.length} × {reading.name}"
     if reading.wilds_alone:
         text += " (wilds alone)"
-    if reading.multiplier > 1:
-        text += f", wilds ×{whole(reading.multiplier)}"
+    if reading.wild_multiplier > 1:
+        text += f", wilds ×{whole(reading.wild_multiplier)}"
     return [text, amount(reading.pay), whole(won)]

@@ -5,8 +5,8 @@ from math import inf
 
 from pyprobe.exact import Exact
 from pyprobe.reports.document import Block, Facts, Table
-from pyprobe.reports.numbers import amount, decimal, fraction, odds, percent, whole
-from pyprobe.reports.slots.wording import counted, mode_title, short_odds
+from pyprobe.reports.numbers import amount, counted, decimal, fraction, middle, odds, percent, whole
+from pyprobe.reports.slots.wording import mode_title, short_odds
 from pyprobe.slots.figures import Figures
 from pyprobe.slots.results.limits import LimitCheck, Verdict
 from pyprobe.slots.results.round_figures import DEFAULT_CONFIDENCE, Capped, z_of
@@ -171,7 +171,7 @@ def distribution_blocks(result: Figures) -> list[Block]:
     rows = [
         [
             band_text(band.low, band.high),
-            percent(_middle(band.probability)) if _is_seen(band.probability) else "",
+            percent(middle(band.probability)) if _is_seen(band.probability) else "",
             short_odds(band.probability),
             short_odds(band.tail_probability) if band.high != 0 else "",
         ]
@@ -255,11 +255,6 @@ def _rate(rtp: Fraction | Bounded) -> str:
 
 def _chance(chance: Fraction) -> str:
     return f"{percent(chance)} ({odds(chance)})"
-
-
-def _middle(chance: Fraction | Bounded) -> Fraction | float:
-    """For a table whose note gives the error."""
-    return chance.value if isinstance(chance, Bounded) else chance
 
 
 def _is_seen(chance: Fraction | Bounded) -> bool:

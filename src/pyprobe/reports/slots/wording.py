@@ -5,14 +5,10 @@ from fractions import Fraction
 from math import ceil, floor
 
 from pyprobe.exact import Exact
-from pyprobe.reports.numbers import amount, odds
+from pyprobe.reports.numbers import amount, counted, odds
 from pyprobe.slots.model import BASE, Rules
+from pyprobe.slots.results.prizes import WonAward
 from pyprobe.stats.uncertain import Bounded
-
-
-def counted(number: Exact, noun: str) -> str:
-    """1 spin, 10 spins."""
-    return f"{amount(number)} {noun}{'' if number == 1 else 's'}"
 
 
 def listed(items: Iterable[str], last: str = "and") -> str:
@@ -44,7 +40,12 @@ def _leading_digits(
 
 
 def mode_title(mode: str) -> str:
-    return "Paid spin" if mode == BASE else f"Mode {mode}"
+    return "Paid spin" if mode == BASE else f"Free spins{mode_suffix(mode)}"
+
+
+def mode_suffix(mode: str) -> str:
+    """The usual name of a game's one free mode would only repeat "free spins"."""
+    return "" if mode == "free" else f" ({mode})"
 
 
 def spin_title(rules: Rules, mode: str, variant: int) -> str:
@@ -55,9 +56,9 @@ def spin_title(rules: Rules, mode: str, variant: int) -> str:
 
 def award_text(kind: str, name: str, number: int) -> str:
     if kind == "spins":
-        return f"{counted(number, 'spin')} in {name}"
+        return counted(number, "free spin") + mode_suffix(name)
     return f"{kind} {name}" + (f", {number:,} times" if number > 1 else "")
 
 
-def awards_text(awards: Iterable[tuple[tuple[str, str], int]]) -> str:
-    return "; ".join(award_text(kind, name, number) for (kind, name), number in awards)
+def awards_text(awards: Iterable[WonAward]) -> str:
+    return "; ".join(award_text(*award) for award in awards)

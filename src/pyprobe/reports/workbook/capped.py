@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 
+from pyprobe.reports.slots.wording import mode_title
 from pyprobe.reports.workbook.formulas import NotLive, Ref, Term, sum_of, term, total
 from pyprobe.reports.workbook.sheet import Sheet, Styled
 
@@ -27,7 +28,7 @@ def write_lengths(
         return {first: term(min(first, cap)) for first in firsts}
     if len(sheet.cells) + sum(columns) > MAX_TABLE_CELLS:
         raise NotLive(f"its cap on spins would need more than {MAX_TABLE_CELLS:,} formulas")
-    sheet.heading(f"Mode {mode}, at most {cap:,} spins")
+    sheet.heading(f"{mode_title(mode)}, at most {cap:,} spins")
     sheet.header("Spins awarded by one spin", "Chance")
     chances = {
         more: sheet.add(Styled(more, "left"), Styled(chance, "chance"))[1]

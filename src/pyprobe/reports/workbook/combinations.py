@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from pyprobe.exact import exact_text
+from pyprobe.reports.slots.wording import mode_suffix
 from pyprobe.reports.workbook.formulas import Ref, Term, ratio, span, sum_of, term
 from pyprobe.reports.workbook.places import Played
 from pyprobe.reports.workbook.sheet import Content, Sheet, Styled, styled
@@ -116,4 +117,6 @@ def _counts(win: Win) -> bool:
 
 
 def _award_text(award: Award) -> str:
-    return {"spins": "spins in", "draw": "draw"}.get(award.kind, award.kind) + f" {award.name}"
+    if award.kind == "spins":
+        return f"free spins{mode_suffix(award.name)}"
+    return f"{award.kind} {award.name}"

@@ -3,15 +3,15 @@
 from collections.abc import Iterable
 from fractions import Fraction
 
-from pyprobe.exact import Exact, exact_text
+from pyprobe.exact import exact_text
 from pyprobe.reports.document import Block, Facts, Table
+from pyprobe.reports.numbers import middle
 from pyprobe.reports.slots import summary
 from pyprobe.reports.workbook.formulas import Term
 from pyprobe.reports.workbook.sheet import EDITED, Chart, Sheet, Styled, styled
 from pyprobe.reports.workbook.styles import WIDEST_NUMBER
 from pyprobe.slots.figures import Figures
 from pyprobe.slots.results.round_figures import z_of
-from pyprobe.stats.uncertain import Bounded
 
 MAX_LISTED_WINS = 5_000
 
@@ -69,7 +69,7 @@ def distribution_sheet(result: Figures) -> Sheet:
     rows = [
         sheet.add(
             label,
-            Styled(_middle(band.probability) or None if shown else None, "computed chance"),
+            Styled(middle(band.probability) or None if shown else None, "computed chance"),
             *styled("computed right", odds),
         )
         for band, (label, shown, *odds) in zip(bands, bands_table.rows, strict=True)
@@ -113,8 +113,8 @@ def confidence_sheet(result: Figures, confidence: float | None, z: float | None)
     (table,) = summary.confidence_blocks(result, confidence=confidence, z=z)
     assert isinstance(table, Table)
     sheet.heading("What the table rests on" + (", after the cap" if result.capped else ""))
-    rtp = sheet.add("RTP", Styled(_middle(paid.rtp), "computed percent"))[1]
-    spread = _middle(paid.standard_deviation)
+    rtp = sheet.add("RTP", Styled(middle(paid.rtp), "computed percent"))[1]
+    spread = middle(paid.standard_deviation)
     deviation = sheet.add("Standard deviation", Styled(spread, "computed decimal"))[1]
     factor = sheet.add("z", Styled(z_of(confidence, z), "decimal"))[1]
     index = sheet.add("Volatility index", Styled(factor * deviation, "computed decimal"))[1]
@@ -134,8 +134,3 @@ def confidence_sheet(result: Figures, confidence: float | None, z: float | None)
     sheet.charts.append(Chart(table.title, "line", sheet.row + 1, counts, series, "Rounds", "RTP"))
     sheet.row += _CHART_ROWS
     return sheet
-
-
-def _middle(figure: Exact | float | Bounded) -> Exact | float:
-    """For a table whose note, or the summary, gives the error."""
-    return figure.value if isinstance(figure, Bounded) else figure

@@ -131,7 +131,7 @@ class RoundWriter:
         draws = {name: self._write_draw(name) for name in self._rules.draws}
         rates = self._write_awards(awards, draws)
         sheet.heading("The mean spins that one spin awards")
-        sheet.header("A spin of", *(f"Spins in {mode}" for mode in free))
+        sheet.header("A spin of", *(mode_title(mode) for mode in free))
         labels = {mode: mode_title(mode) for mode in self._rules.modes}
         labels |= {"": "Paid spin, by drawn multiplier"} if draws else {}
         matrix = {
@@ -229,7 +229,7 @@ class RoundWriter:
     def _write_visits(self, rates: list[list[Ref]]) -> tuple[list[list[Ref]], Term]:
         """The spins that come of one awarded spin: 1 ÷ (1 − q), or its like for a matrix."""
         sheet, free = self._sheet, self._free
-        size, headers = len(free), [f"Spins in {mode}" for mode in free]
+        size, headers = len(free), [mode_title(mode) for mode in free]
         left = [[term(int(i == j)) - cell for j, cell in enumerate(r)] for i, r in enumerate(rates)]
         inverse = [[term(1) / left[0][0]]]
         if size > 1:

@@ -77,14 +77,14 @@ def choose_reels(columns: list[Column], source: Source) -> tuple[list[Column], l
     named = sorted((n, i) for i, n in enumerate(numbers) if n is not None)
     reels = [columns[i] for _, i in named]
     order = [number for number, _ in named]
-    skips = order != list(range(order[0], order[0] + len(order))) and source.get("range") is None
+    skips = order != list(range(order[0], order[0] + len(order))) and source.get("cells") is None
     if skips or len(set(order)) < len(order):
         raise (
             reels[0]
             .cells[0]
             .error(
                 f"the header numbers the reels {listed(map(str, order))}; "
-                f"choose one set of reels with {source.setting('range')}"
+                f"choose one set of reels with {source.setting('cells')}"
             )
         )
     others = [column for column, number in zip(columns, numbers, strict=True) if number is None]
@@ -96,6 +96,6 @@ def choose_reels(columns: list[Column], source: Source) -> tuple[list[Column], l
         ):
             raise column.cells[0].error(
                 f"column {column.letter} looks like a reel, but is labelled {shown(column.label)}; "
-                f"label it like the others, or leave it out with {source.setting('range')}"
+                f"label it like the others, or leave it out with {source.setting('cells')}"
             )
     return reels, others

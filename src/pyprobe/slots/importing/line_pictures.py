@@ -35,7 +35,7 @@ def are_pictures(grid: Grid, source: Source, hints: Hints) -> bool:
     return True
 
 
-def read_pictures(rows: Rows, source: Source, hints: Hints) -> tuple[list[list[int]], int]:
+def read_pictures(rows: Rows, hints: Hints) -> tuple[list[list[int]], int]:
     """The lines, and the pictures' height."""
     ones = not any(m.text in _ON for row in rows for m in _marks(row, ones=False))
     blocks = list(_blocks(rows, hints, ones))

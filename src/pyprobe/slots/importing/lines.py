@@ -41,7 +41,7 @@ def read_lines(grid: Grid, source: Source, hints: Hints) -> Reading[Lines]:
     layout = source.get("layout")
     if layout == "pictures" or (layout is None and are_pictures(grid, source, hints)):
         rows = grid.rows[given_header(grid.rows, source) :]
-        lines, height = read_pictures(rows, source, hints)
+        lines, height = read_pictures(rows, hints)
         facts = {"Layout": f"pictures, {height} rows tall"}
     else:
         table, facts = find_table(grid, source, _may_be_lines)
@@ -190,7 +190,7 @@ def _check(lines: Sequence[Row], start: Cell, source: Source, hints: Hints) -> N
         if len(line) != reels:
             raise (line[0] if line else start).error(
                 f"this line has {len(line)} rows, but the game has {reels} reels; see "
-                f"{source.setting('index')} and {source.setting('range')}"
+                f"{source.setting('index')} and {source.setting('cells')}"
             )
 
 

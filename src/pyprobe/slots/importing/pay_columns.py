@@ -26,7 +26,7 @@ def find_columns(rows: Rows, source: Source, hints: Hints) -> tuple[Rows, Rows, 
     """The header, the body, and the role of each of the body's columns."""
     count = given_header(rows, source)
     if count is None:
-        count = _count_header_rows(rows, source, hints)
+        count = _count_header_rows(rows, hints)
     header, body = rows[:count], rows[count:]
     labelled = [row for row in header if _is_header(row, hints)]
     if source.get("columns") is not None:
@@ -39,7 +39,7 @@ def find_columns(rows: Rows, source: Source, hints: Hints) -> tuple[Rows, Rows, 
     return header, body, _unlabelled_roles(body, source, hints)
 
 
-def _count_header_rows(rows: Rows, source: Source, hints: Hints) -> int:
+def _count_header_rows(rows: Rows, hints: Hints) -> int:
     count = 0
     for number, row in enumerate(rows[: min(_MOST_HEADER_ROWS, len(rows) - 1)], 1):
         cells = filled(row)

@@ -37,11 +37,11 @@ def read_columns(rows: Rows, source: Source, hints: Hints) -> Reading[Reels]:
         counts = read_counts(columns, source, hints)
         return Reading(counts.value, counts.facts | facts)
     index, columns = _split_index(columns, source, hints)
-    if not index and not header and source.get("range") is None:
+    if not index and not header and source.get("cells") is None:
         _refuse_stacked_sets(body, source)
     weights = [column for column in columns if labels.is_weight(column.label)]
     reels, unread = choose_reels([c for c in columns if not labels.is_weight(c.label)], source)
-    if source.get("range") is None and not source.get("weighted"):
+    if source.get("cells") is None and not source.get("weighted"):
         _refuse_strange_column(reels, source, hints)
     strips = without_padding([column.cells for column in reels], source, hints)
     value = to_reels(strips, source, hints)
@@ -132,7 +132,7 @@ def _refuse_strange_column(reels: list[Column], source: Source, hints: Hints) ->
     if len(apart) == 1 and len(reels) > 2 and not labels.numbered(apart[0].label):
         raise filled(apart[0].cells)[0].error(
             f"column {apart[0].letter} shares no symbol with the others and may not be a reel; "
-            f"say which cells are reels with {source.setting('range')}"
+            f"say which cells are reels with {source.setting('cells')}"
         )
 
 
@@ -141,8 +141,8 @@ def _refuse_stacked_sets(body: Rows, source: Source) -> None:
     if len(sets) > 1 and not is_double_spaced(body):
         raise sets[1][0][0].error(
             "empty rows stand above this cell, and another set of reels may start here; give "
-            f"{source.setting('range', span(sets[0]))} for the first part, "
-            f"or {source.setting('range', span(body))} to read all as one"
+            f"{source.setting('cells', span(sets[0]))} for the first part, "
+            f"or {source.setting('cells', span(body))} to read all as one"
         )
 
 

@@ -37,9 +37,9 @@ def read_rows(rows: Rows, source: Source, hints: Hints) -> Reading[Reels]:
     if count is None and len(body) > 1 and (_lists_lengths(body) or _numbers_stops(body, census)):
         lengths = body[0] if _lists_lengths(body) else None
         header.append(body.pop(0))
-    if source.get("range") is None:
+    if source.get("cells") is None:
         _refuse_stacked_sets(body, notes, source)
-    named, strips = _without_names(body, source, hints, census)
+    named, strips = _without_names(body, source, census)
     strips = without_padding([_spread(_unbracketed(strip)) for strip in strips], source, hints)
     for cell, strip in zip(filled(lengths or ()), strips, strict=False):
         if cell.text != str(len(strip)):
@@ -101,14 +101,12 @@ def _refuse_stacked_sets(body: Rows, notes: Rows, source: Source) -> None:
     if len(sets) > 1 and not is_double_spaced(body) and (titled or min(map(len, sets)) > 2):
         raise sets[1][0][0].error(
             "another set of reels may start in this row; give "
-            f"{source.setting('range', span(sets[0]))} for the first, "
-            f"or {source.setting('range', span(body))} to read all as one"
+            f"{source.setting('cells', span(sets[0]))} for the first, "
+            f"or {source.setting('cells', span(body))} to read all as one"
         )
 
 
-def _without_names(
-    body: Rows, source: Source, hints: Hints, census: Census
-) -> tuple[bool, list[Row]]:
+def _without_names(body: Rows, source: Source, census: Census) -> tuple[bool, list[Row]]:
     given = source.get("index")
     lengths = [name_length(row) for row in body]
     if given is not False and all(lengths):

@@ -87,7 +87,7 @@ def find_table(
     grid: Grid, source: Source, may_be_it: Callable[[Rows], bool] = lambda _: True
 ) -> tuple[list[Row], dict[str, str]]:
     """The rows of the table to read, with its titles and header, and the facts to report."""
-    if source.get("range") is not None:
+    if source.get("cells") is not None:
         return list(grid.rows), {"Cells": span(grid.rows)}
     parts = _parts(grid.rows)
     tables = [part for part in parts if not _is_note(part)]
@@ -101,7 +101,7 @@ def find_table(
             ranges = [span(table) for table in choices or tables]
             raise grid.error(
                 f"it holds several tables ({listed(ranges)}); say which has the {source.kind}, "
-                f"as in {source.setting('range', ranges[0])}"
+                f"as in {source.setting('cells', ranges[0])}"
             )
         tables = choices
     if not tables or (source.get("header_rows") is not None and len(parts) == 1):

@@ -67,7 +67,7 @@ class Files:
         if path not in self._books:
             self._books[path] = Book(path)
         book = self._books[path]
-        sheet, cells = source.get("sheet") or _sheet_by_name(book, source.kind), source.get("range")
+        sheet, cells = source.get("sheet") or _sheet_by_name(book, source.kind), source.get("cells")
         separator = {**SEPARATORS, "none": ""}.get(source.get("separator"))
         decimal = DECIMAL_MARKS.get(source.get("decimal"))
         key = (path, sheet, cells, separator, decimal)
@@ -86,7 +86,7 @@ class Files:
         if source.kind != "reels" and _characters(grid) > _MAX_CHARACTERS:
             raise LimitError(
                 f"{grid.origin}: it has more than {_MAX_CHARACTERS:,} characters, too many for "
-                f"{source.kind}; name their cells with {source.setting('range')}"
+                f"{source.kind}; name their cells with {source.setting('cells')}"
             )
         if self._cells > _MAX_CELLS_IN_ALL:
             raise LimitError(f"the game's tables have more than {_MAX_CELLS_IN_ALL:,} cells in all")

@@ -28,7 +28,7 @@ class Option(NamedTuple):
 
 _COMMON = {
     "sheet": Option(str, "The workbook's sheet."),
-    "range": Option(str, "The table's cells, such as B2:F40, B2:F or B:F."),
+    "cells": Option(str, "The table's cells, such as B2:F40, B2:F or B:F."),
     "separator": Option(str, "What stands between a text file's cells.", (*SEPARATORS, "none")),
     "header_rows": Option(int, "How many rows at the top, empty ones aside, are not data."),
 }

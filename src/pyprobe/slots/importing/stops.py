@@ -71,7 +71,7 @@ def without_padding(strips: Sequence[Row], source: Source, hints: Hints) -> list
             if not cell.text:
                 raise cell.error(
                     f"reel {number} has a gap here and goes on at {strip[length - 1].address}; "
-                    f"write a name for a blank, or end the table with {source.setting('range')}"
+                    f"write a name for a blank, or end the table with {source.setting('cells')}"
                 )
             if cell.text in ends:
                 raise cell.error(

@@ -60,7 +60,8 @@ def contests(spin: Spin) -> tuple[Contest, ...]:
     places = {name: place for place, name in enumerate(names)}
 
     def order(reading: Candidate) -> tuple[bool, int, int, int]:
-        return not reading.wilds_alone, places[reading.name], -reading.length, reading.multiplier
+        place = places[reading.name]
+        return not reading.wilds_alone, place, -reading.length, reading.wild_multiplier
 
     pairs = {tuple(sorted(pair, key=order)) for pair in beaten}
     return tuple(

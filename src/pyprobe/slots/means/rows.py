@@ -27,7 +27,7 @@ class Candidate(NamedTuple):
 
     name: str
     length: int
-    multiplier: int
+    wild_multiplier: int
     pay: Exact
     """In credits, wild multiplier included."""
     wilds_alone: bool

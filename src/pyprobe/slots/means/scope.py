@@ -44,5 +44,5 @@ def needs_order(what: str) -> InputError:
     return InputError(
         f"{what} depend on the order of the stops, and reels given as symbol counts have none; "
         "on a screen of several rows, counts decide only the RTP and PAR rows of line wins, "
-        "which `pyprobe slots rtp` prints"
+        "which slots.rtp_breakdown and `pyprobe slots rtp` give"
     )

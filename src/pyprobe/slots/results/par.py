@@ -7,8 +7,8 @@ from typing import Literal, NamedTuple
 from pyprobe.exact import Exact, simplest
 from pyprobe.slots.counts import keeps_steps
 from pyprobe.slots.means import Candidate, combinations, contests
-from pyprobe.slots.model import Awards, Mode, Spin
-from pyprobe.slots.results.prizes import given_awards
+from pyprobe.slots.model import Mode, Spin
+from pyprobe.slots.results.prizes import WonAward, won_awards
 from pyprobe.slots.rounds.branches import Counts, variant_chances
 from pyprobe.slots.rounds.flow import Flow
 
@@ -23,14 +23,14 @@ class ParRow(NamedTuple):
     name: str
     length: int
     """The reels of a run, a way or a pattern; the cells of a scatter or a pay-anywhere win."""
-    multiplier: int
+    wild_multiplier: int
     """The combined multiplier of its wilds."""
     hits: int
     """How often it pays in one cycle, on all lines or ways together."""
     cycle: int
     pay: Exact
     """The credits of one hit, with the wilds' and the spin's multipliers."""
-    awards: Awards
+    awards: tuple[WonAward, ...]
     rtp: Fraction
     """What its credits add to the round's RTP."""
 
@@ -83,7 +83,7 @@ def par_rows(flow: Flow) -> Iterator[ParRow]:
             continue
         cycle, variant = spin.cycle, index + 1
         for (kind, name), length, multiplier, hits, pay, listed in combinations(spin):
-            awards = given_awards(listed, flow.rules.modes[mode])
+            awards = won_awards(listed, flow.rules.modes[mode])
             if pay or awards:
                 credits, rtp = simplest(pay * spin.multiplier), worth * pay * hits / cycle
                 yield ParRow(

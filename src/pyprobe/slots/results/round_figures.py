@@ -17,10 +17,9 @@ from pyprobe.slots.rounds.ranges import (
     difference,
     scaled,
     scaled_bounds,
-    square_root,
     to_float,
 )
-from pyprobe.stats.base import Immutable, Number
+from pyprobe.stats.base import Immutable, Number, square_root
 from pyprobe.stats.distribution import Distribution
 from pyprobe.stats.uncertain import Bounded, normal_multiplier
 

@@ -1,7 +1,7 @@
 """Arithmetic on figures that may be exact or bounded. Bounds are rounded outwards."""
 
 from fractions import Fraction
-from math import inf, isqrt, nextafter, sqrt
+from math import inf, nextafter, sqrt
 
 from pyprobe.exact import Exact
 from pyprobe.stats.uncertain import Bounded
@@ -42,13 +42,6 @@ def difference(
     return between(
         low if lowest is None else max(Fraction(lowest), low), high, float(first) - float(second)
     )
-
-
-def square_root(value: Fraction) -> float:
-    try:
-        return sqrt(value)
-    except OverflowError:
-        return to_float(isqrt(int(value)))
 
 
 def bounded_root(value: Bounded) -> Bounded:

@@ -3,10 +3,8 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from pyprobe.errors import InputError
-from pyprobe.exact import shown
 from pyprobe.slots.counts import whole_box
-from pyprobe.slots.game import Game
+from pyprobe.slots.game import Game, to_game
 from pyprobe.slots.runs import kernels
 from pyprobe.slots.runs.counting import distinct_spins
 from pyprobe.slots.runs.notice import duration_text
@@ -57,10 +55,7 @@ def estimate_time(
 
     The trial of a scan takes a fraction of a second, and that of a merge a few seconds.
     """
-    if not isinstance(game, Game):
-        raise InputError(
-            f"estimate_time needs a Game, from slots.load or Game.from_dict, not {shown(game)}"
-        )
+    game = to_game(game, "estimate_time")
     options = RunOptions(backend=backend, threads=threads, method=method, memory_mb=memory_mb)
     settings = options.settings()
     subjects = [spin.subject for spin in distinct_spins(game._rules)]

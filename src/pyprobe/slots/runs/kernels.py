@@ -41,7 +41,8 @@ def require_order(spin: Spin, label: str) -> None:
             needs.append("expanding wilds")
         if spin.cascade is not None:
             needs.append("cascades")
-        offer = ", or ask for the RTP alone (slots.rtp, pyprobe slots rtp)" * (len(needs) == 1)
+        by_lines = set(needs[1:]) <= {"scatters"}
+        offer = ", or ask for its line wins (slots.rtp_breakdown, pyprobe slots rtp)" * by_lines
         raise InputError(
             f"reel {number} of {label} is a table of counts, which has no order, and these depend "
             f"on the order: {'; '.join(needs)}. List the reel's symbols in order{offer}"

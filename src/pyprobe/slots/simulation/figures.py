@@ -9,6 +9,7 @@ from itertools import pairwise
 from math import inf
 from typing import Literal, NamedTuple
 
+from pyprobe.backends.selector import Backend
 from pyprobe.exact import Exact, shown, simplest
 from pyprobe.slots.game import Game
 from pyprobe.slots.results.round_figures import BAND_EDGES
@@ -174,10 +175,10 @@ class SimulatedCap(SimulatedWins):
 class SimulatedFigures(SimulatedWins):
     _game: Game
     _seed: int
-    _backend: str
+    _backend: Backend
 
     def __init__(
-        self, game: Game, totals: Totals, seed: int, confidence: float, backend: str
+        self, game: Game, totals: Totals, seed: int, confidence: float, backend: Backend
     ) -> None:
         vars(self).update(
             _game=game,
@@ -206,7 +207,12 @@ class SimulatedFigures(SimulatedWins):
     @property
     def backend(self) -> str:
         """What played the rounds: "cpp" or "python"."""
-        return self._backend
+        return self._backend.name
+
+    @property
+    def backend_reason(self) -> str:
+        """Why that backend ran."""
+        return self._backend.reason
 
     @property
     def rounds(self) -> int:

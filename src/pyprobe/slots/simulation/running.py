@@ -6,6 +6,7 @@ from math import ceil
 from time import perf_counter
 
 from pyprobe.backends.round_tables import BLOCK_ROUNDS
+from pyprobe.backends.selector import Backend
 from pyprobe.errors import BackendError, LimitError, PyprobeWarning
 from pyprobe.progress import Progress, portion
 from pyprobe.slots.game import Game
@@ -39,16 +40,16 @@ class Runner:
         self._plan = make_plan(game._rules)
         self.seed = choose_seed(self._saved_seed() if seed is None else seed)
         name, reason = backend = self._settings.backend
-        self.backend = "cpp" if name == "cpp" else "python"
-        if name != "cpp":
-            backend = backend._replace(name="python")
-            if options.backend != "python":
-                warnings.warn(
-                    f"simulating on the Python reference, which is over 1,000 times slower than "
-                    f"the C++ core: the backend is {name} ({reason})",
-                    PyprobeWarning,
-                    stacklevel=3,
-                )
+        if name == "cython":
+            backend = Backend("python", f"cython ({reason}) has no simulator")
+        self.backend = backend
+        if name != "cpp" and options.backend != "python":
+            warnings.warn(
+                f"simulating on the Python reference, which is over 1,000 times slower than "
+                f"the C++ core: the backend is {name} ({reason})",
+                PyprobeWarning,
+                stacklevel=3,
+            )
         self._notice = Notice(backend, "this simulation", _CHOICES)
 
     def play(self, rounds: range) -> Totals:
@@ -94,7 +95,7 @@ class Runner:
 
     def _play(self, rounds: range, progress: Progress | None) -> Totals:
         notice = self._notice
-        job = RoundsJob(self._plan, self.seed, rounds, self.backend == "cpp")
+        job = RoundsJob(self._plan, self.seed, rounds, self.backend.name == "cpp")
         if not self._options.splits:
             return job.run((rounds,), self._settings.threads, notice.watching(progress))
         from pyprobe.slots.runs.parts import run_jobs

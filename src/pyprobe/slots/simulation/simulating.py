@@ -11,7 +11,7 @@ from pyprobe.exact import shown, to_exact, to_whole
 from pyprobe.files import PathLike
 from pyprobe.progress import Progress
 from pyprobe.slots.figures import Figures
-from pyprobe.slots.game import Game
+from pyprobe.slots.game import Game, to_game
 from pyprobe.slots.runs import RunOptions
 from pyprobe.slots.simulation.figures import SimulatedFigures
 from pyprobe.slots.simulation.running import MAX_ROUNDS, Runner
@@ -39,14 +39,19 @@ class Simulation(SimulatedFigures):
         self._check_game_of(exact)
         return verify(self, exact)
 
-    def plot(self, exact: Figures | None = None) -> Figure:
-        """A matplotlib figure of the RTP's convergence and the win bands, with any exact RTP."""
+    def plot(self, path: PathLike | None = None, *, exact: Figures | None = None) -> Figure:
+        """Chart the RTP's convergence, with any exact RTP, and the win bands.
+
+        `path` saves it too, as PNG, SVG or PDF.
+        """
+        from pyprobe.reports.pictures import saved
         from pyprobe.reports.slots.convergence import simulation_chart
 
-        if exact is None:
-            return simulation_chart(self, None)
-        self._check_game_of(exact)
-        return simulation_chart(self, float((exact.capped or exact).rtp))
+        known = None
+        if exact is not None:
+            self._check_game_of(exact)
+            known = float((exact.capped or exact).rtp)
+        return saved(simulation_chart(self, known), path, self.game._inputs)
 
     def _check_game_of(self, exact: Figures) -> None:
         if not isinstance(exact, Figures):
@@ -94,10 +99,7 @@ def simulate(
     >>> simulate(coins, rounds=1000, seed=1, backend="python")
     <Simulation of 'Untitled game', 1,000 rounds, RTP 69.30% ± 7.85%>
     """
-    if not isinstance(game, Game):
-        raise InputError(
-            f"simulate needs a Game, from slots.load or Game.from_dict, not {shown(game)}"
-        )
+    game = to_game(game, "simulate")
     rounds, wanted = to_stop(rounds, precision)
     confidence = to_confidence(confidence)
     options = RunOptions(
