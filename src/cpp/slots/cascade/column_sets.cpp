@@ -9,23 +9,28 @@ ColumnSets::ColumnSets(const SpinTables& tables, const Reader& reader, std::size
       expands_(std::ranges::any_of(tables.wilds, &Wild::expands)) {}
 
 void ColumnSets::reset(const std::vector<Columns>& reels) {
-    kept_sets_ = kept_members_ = 0;
-    release(0, 0);
+    kept_ = {};
+    release({});
+    contents_.clear();
+    recent_.assign(std::size_t{1} << kRecentBits, {});
     questions_.clear();
     answers_.clear();
     full_ = false;
-    for (const Columns& columns : reels) {
+    for (std::uint32_t reel = 0; reel < reels.size(); ++reel) {
         const std::size_t first = members_.size();
-        for (std::size_t index = 0; index < columns.size(); ++index) {
-            members_.push_back({Window(columns[index]), columns[index].weight, index});
+        for (std::uint32_t index = 0; index < reels[reel].size(); ++index) {
+            const Column& column = reels[reel][index];
+            members_.push_back({Window(column), column.weight, reel, index});
         }
-        add_set(first);
+        add_part(first);
     }
+    kept_ = sizes();
 }
 
-void ColumnSets::release(std::size_t sets, std::size_t members) {
-    sets_.resize(std::max(sets, kept_sets_));
-    members_.resize(std::max(members, kept_members_));
+void ColumnSets::release(Sizes earlier) {
+    sets_.resize(std::max(earlier.sets, kept_.sets));
+    members_.resize(std::max(earlier.members, kept_.members));
+    parts_.resize(std::max(earlier.parts, kept_.parts));
     most_.resize(sets_.size() * tables_.scatters.size());
 }
 
@@ -37,12 +42,26 @@ RowBits ColumnSets::scatter_rows(const Window& window, std::size_t scatter) cons
     return static_cast<RowBits>(rows);
 }
 
-Parts ColumnSets::add_set(std::size_t first_member) {
+// Makes the members from `first_member` on a set, and lists it as the next part.
+void ColumnSets::add_part(std::size_t first_member) {
     const auto members = std::span(members_).subspan(first_member);
+    if (!full_) {
+        content_.clear();
+        for (const Member& member : members) {
+            const auto [low, high] = std::bit_cast<std::array<Word, 2>>(member.window);
+            content_.insert(content_.end(), {low, high, (Word{member.reel} << 32) | member.column});
+        }
+        if (const SetId known = contents_.intern(content_); known < sets_.size()) {
+            members_.resize(first_member);
+            parts_.push_back(known);
+            return;
+        }
+    }
     const Window sample = members[0].window;
     Word weight = 0;
     for (const Member& member : members) weight += member.weight;
-    sets_.push_back({sample, expands_ ? expanded(tables_, sample) : sample, weight,
+    parts_.push_back(static_cast<SetId>(sets_.size()));
+    sets_.push_back({Stacks(expands_ ? expanded(tables_, sample) : sample), weight,
                      static_cast<std::uint32_t>(first_member),
                      static_cast<std::uint32_t>(members.size())});
     for (std::size_t scatter = 0; scatter < tables_.scatters.size(); ++scatter) {
@@ -52,53 +71,54 @@ Parts ColumnSets::add_set(std::size_t first_member) {
         }
         most_.push_back(static_cast<std::uint8_t>(most));
     }
-    const auto end = static_cast<SetId>(sets_.size());
-    return {end - 1, end};
 }
 
 template <typename Answer>
 Parts ColumnSets::remembered(Words question, const Answer& answer) {
+    const auto work_out = [&] {
+        const auto first = static_cast<std::uint32_t>(parts_.size());
+        answer();
+        return Parts{first, static_cast<std::uint32_t>(parts_.size())};
+    };
     if (full_) {
         const std::optional<std::uint32_t> known = questions_.find(question);
-        return known ? answers_[*known] : answer();
+        return known ? answers_[*known] : work_out();
     }
     const std::size_t number = questions_.intern(question);
     if (number < answers_.size()) return answers_[number];
-    answers_.push_back(answer());
-    kept_sets_ = sets_.size();
-    kept_members_ = members_.size();
-    full_ = kept_sets_ * sizeof(ColumnSet) + kept_members_ * sizeof(Member) + questions_.bytes() >
+    answers_.push_back(work_out());
+    kept_ = sizes();
+    full_ = kept_.sets * sizeof(ColumnSet) + kept_.members * sizeof(Member) +
+                kept_.parts * sizeof(SetId) + contents_.bytes() + questions_.bytes() >
             max_bytes_;
     return answers_.back();
 }
 
 template <typename KeyOf>
-Parts ColumnSets::split(SetId set, const KeyOf& key_of) {
+void ColumnSets::split(SetId set, const KeyOf& key_of) {
     keyed_.clear();
     const std::uint32_t first_member = sets_[set].first;
     for (std::uint32_t at = first_member; at < first_member + sets_[set].size; ++at) {
         keyed_.emplace_back(key_of(members_[at].window), at);
     }
     const auto as_first = [&](const auto& keyed) { return keyed.first == keyed_[0].first; };
-    if (std::ranges::all_of(keyed_, as_first)) return {set, set + 1};
+    if (std::ranges::all_of(keyed_, as_first)) return parts_.push_back(set);
     std::ranges::sort(keyed_);
-    const auto first = static_cast<SetId>(sets_.size());
     for (std::size_t at = 0; at < keyed_.size();) {
         const std::size_t start = members_.size();
         for (const Key key = keyed_[at].first; at < keyed_.size() && keyed_[at].first == key;
              ++at) {
             members_.push_back(members_[keyed_[at].second]);
         }
-        add_set(start);
+        add_part(start);
     }
-    return {first, static_cast<SetId>(sets_.size())};
 }
 
 Parts ColumnSets::split_by_symbols(SetId set, const ProbeLayer& layer, const ProbesByRow& asked) {
     std::array<Word, kMaxRows + 1> question{ask(kSymbols, set, 0)};
     std::ranges::copy(asked, question.begin() + 1);
     return remembered(Words(question).first(layer.rows + 1), [&] {
-        return split(set, [&](const Window& landed) {
+        split(set, [&](const Window& landed) {
             const Window window = expands_ ? expanded(tables_, landed) : landed;
             Key key{};
             for (std::size_t row = 0; row < layer.rows; ++row) {
@@ -112,26 +132,29 @@ Parts ColumnSets::split_by_symbols(SetId set, const ProbeLayer& layer, const Pro
 
 Parts ColumnSets::split_by_scatter_count(SetId set, std::size_t scatter) {
     return remembered(std::array{ask(kScatterCount, set, scatter)}, [&] {
-        return split(set, [&](const Window& w) { return Key{count(scatter_rows(w, scatter)), 0}; });
+        split(set, [&](const Window& w) { return Key{count(scatter_rows(w, scatter)), 0}; });
     });
 }
 
 Parts ColumnSets::split_by_scatter_rows(SetId set, std::size_t scatter) {
     return remembered(std::array{ask(kScatterRows, set, scatter)}, [&] {
-        return split(set, [&](const Window& w) { return Key{scatter_rows(w, scatter), 0}; });
+        split(set, [&](const Window& w) { return Key{scatter_rows(w, scatter), 0}; });
     });
 }
 
-SetId ColumnSets::tumble(SetId set, std::size_t reel, RowBits removed) {
+SetId ColumnSets::tumble_anew(SetId set, RowBits removed, Tumble& recent) {
     const auto answer = [&] {
         const std::size_t start = members_.size();
         for (std::size_t i = 0; i < sets_[set].size; ++i) {
             members_.push_back(member(set, i));
-            reader_.drop(reel, members_.back().window, removed);
+            reader_.drop(members_.back().reel, members_.back().window, removed);
         }
-        return add_set(start);
+        add_part(start);
     };
-    return remembered(std::array{ask(kTumble, set, removed)}, answer).first;
+    const Word question = ask(kTumble, set, removed);
+    const SetId tumbled = parts_[remembered(std::array{question}, answer).first];
+    if (std::max(set, tumbled) < kept_.sets) recent = {question, tumbled};
+    return tumbled;
 }
 
 }  // namespace pyprobe::slots::cascade

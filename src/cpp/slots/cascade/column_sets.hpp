@@ -13,47 +13,53 @@ namespace pyprobe::slots::cascade {
 struct Member {
     Window window;
     Word weight;
-    Word column;  // Where it started, in its reel's list of columns.
+    std::uint32_t reel;
+    std::uint32_t column;  // Where it started, in its reel's list of columns.
 };
 
 using SetId = std::uint32_t;
 
 struct ColumnSet {
-    Window sample;   // Any one member, as it landed,
-    Window covered;  // and with wilds expanded.
+    Stacks sample;  // Any one member, with wilds expanded.
     Word weight;
     std::uint32_t first;
     std::uint32_t size;
 };
 
-// The sets from `first` up to `end`.
+// The sets part(first) up to part(end).
 struct Parts {
-    SetId first;
-    SetId end;
+    std::uint32_t first;
+    std::uint32_t end;
 };
 
 class ColumnSets {
   public:
     ColumnSets(const SpinTables& tables, const Reader& reader, std::size_t max_bytes);
 
+    struct Sizes {
+        std::size_t sets = 0;
+        std::size_t members = 0;
+        std::size_t parts = 0;
+    };
+
     class Scope {
       public:
-        explicit Scope(ColumnSets& sets)
-            : sets_(sets), set_count_(sets.sets_.size()), member_count_(sets.members_.size()) {}
+        explicit Scope(ColumnSets& sets) : sets_(sets), sizes_(sets.sizes()) {}
         Scope(const Scope&) = delete;
         ~Scope() {
-            if (sets_.full_) sets_.release(set_count_, member_count_);
+            if (sets_.full_) sets_.release(sizes_);
         }
 
       private:
         ColumnSets& sets_;
-        std::size_t set_count_;
-        std::size_t member_count_;
+        Sizes sizes_;
     };
 
     // Forgets all, and makes set r the whole of reel r.
     void reset(const std::vector<Columns>& reels);
     bool full() const { return full_; }
+
+    SetId part(std::uint32_t index) const { return parts_[index]; }
 
     // Both last until the next set is made.
     const ColumnSet& operator[](SetId set) const { return sets_[set]; }
@@ -68,10 +74,20 @@ class ColumnSets {
     Parts split_by_symbols(SetId set, const ProbeLayer& layer, const ProbesByRow& asked);
     Parts split_by_scatter_count(SetId set, std::size_t scatter);
     Parts split_by_scatter_rows(SetId set, std::size_t scatter);
-    SetId tumble(SetId set, std::size_t reel, RowBits removed);
+
+    SetId tumble(SetId set, RowBits removed) {
+        const Word question = ask(kTumble, set, removed);
+        Tumble& recent = recent_[(question * 0x9e3779b97f4a7c15) >> (64 - kRecentBits)];
+        return recent.question == question ? recent.answer : tumble_anew(set, removed, recent);
+    }
 
   private:
     enum Question : std::uint8_t { kSymbols, kScatterCount, kScatterRows, kTumble };
+    struct Tumble {
+        Word question = 0;
+        SetId answer = 0;
+    };
+    static constexpr unsigned kRecentBits = 13;
     using Key = std::pair<Word, Word>;
 
     static Word ask(Question question, SetId set, Word detail) {
@@ -81,9 +97,11 @@ class ColumnSets {
     template <typename Answer>
     Parts remembered(Words question, const Answer& answer);
     template <typename KeyOf>
-    Parts split(SetId set, const KeyOf& key_of);
-    Parts add_set(std::size_t first_member);
-    void release(std::size_t sets, std::size_t members);
+    void split(SetId set, const KeyOf& key_of);
+    SetId tumble_anew(SetId set, RowBits removed, Tumble& recent);
+    void add_part(std::size_t first_member);
+    Sizes sizes() const { return {sets_.size(), members_.size(), parts_.size()}; }
+    void release(Sizes earlier);
 
     const SpinTables& tables_;
     const Reader& reader_;
@@ -93,11 +111,14 @@ class ColumnSets {
     std::vector<ColumnSet> sets_;
     std::vector<Member> members_;
     std::vector<std::uint8_t> most_;
+    std::vector<SetId> parts_;
+    Interner contents_;  // Of the sets that are kept, so that equal sets are one.
+    std::vector<Word> content_;
+    std::vector<Tumble> recent_;
     Interner questions_;
     std::vector<Parts> answers_;
     bool full_ = false;
-    std::size_t kept_sets_ = 0;
-    std::size_t kept_members_ = 0;
+    Sizes kept_;
     std::vector<std::pair<Key, std::uint32_t>> keyed_;
 };
 

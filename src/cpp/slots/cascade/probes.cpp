@@ -8,42 +8,25 @@ namespace {
 constexpr std::size_t kBits = 64;
 }
 
-ProbesByRow ProbeLayer::asked(const Alive& alive) const {
-    ProbesByRow by_row{};
-    for_each_bit(alive.probes, [&](std::size_t probe) {
-        for (std::size_t block = 0; block < lines_.size(); ++block) {
-            const Word lines = alive.lines[block * kBits + probe];
-            for (std::size_t row = 0; row < rows; ++row) {
-                by_row[row] |= Probes{(lines & lines_[block][row]) != 0} << probe;
-            }
-        }
-    });
-    return by_row;
+Stacks::Stacks(const Window& window) {
+    for (std::size_t row = 0; row < window.rows(); ++row) {
+        std::size_t at = 0;
+        while (at < size && symbols[at] != window.cells[row]) ++at;
+        if (at == size) symbols[size++] = window.cells[row];
+        rows[at] |= static_cast<RowBits>(1U << row);
+    }
 }
 
-bool ProbeLayer::cross(const Alive& alive, const Window& window, Alive& next) const {
-    Probes touched = 0;
-    for (std::size_t row = 0; row < rows; ++row) {
-        touched |= keeps_[window.cells[row]] | ripens_[window.cells[row]];
-    }
-    Probes left = 0;
-    Word ripe = 0;
-    for_each_bit(alive.probes & touched, [&](std::size_t probe) {
-        for (std::size_t block = 0; block < lines_.size(); ++block) {
-            Word kept = 0;
-            Word ripened = 0;
-            for (std::size_t row = 0; row < rows; ++row) {
-                kept |= lines_[block][row] * ((keeps_[window.cells[row]] >> probe) & 1);
-                ripened |= lines_[block][row] * ((ripens_[window.cells[row]] >> probe) & 1);
-            }
-            const Word lines = alive.lines[block * kBits + probe];
-            next.lines[block * kBits + probe] = lines & kept;
-            left |= Probes{(lines & kept) != 0} << probe;
-            ripe |= lines & ripened;
+ProbesByRow ProbeLayer::asked(Groups groups) const {
+    ProbesByRow by_row{};
+    for (const LineGroup& group : groups) {
+        for (std::size_t row = 0; row < rows; ++row) {
+            const bool passes =
+                lines_.empty() || (group.lines & lines_[group.block].through(Word{1} << row)) != 0;
+            by_row[row] |= group.live * Word{passes};
         }
-    });
-    next.probes = left;
-    return ripe != 0;
+    }
+    return by_row;
 }
 
 ProbePlan::ProbePlan(const SpinTables& tables) : tables_(tables) {
@@ -51,9 +34,13 @@ ProbePlan::ProbePlan(const SpinTables& tables) : tables_(tables) {
         ProbeLayer& layer = layers.emplace_back();
         layer.reel = reel;
         layer.rows = std::ranges::max(tables.reels[reel].heights, {}, &Height::rows).rows;
+        if (reel < 8) {
+            layer.low_place_ = Word{1} << (8 * reel);
+        } else {
+            layer.high_place_ = 1U << (8 * (reel - 8));
+        }
         add_lines(layer);
     }
-    at_first.lines.assign(layers[0].lines_.size() * kBits, ~Word{0});
     SymbolSet wilds;
     for (const Wild& wild : tables.wilds) wilds.set(wild.symbol);
     for (const Target& target : tables.targets) add_runs(target.fits, target.prizes);
@@ -63,13 +50,23 @@ ProbePlan::ProbePlan(const SpinTables& tables) : tables_(tables) {
         for (const auto& fits : pattern.fits) cells.push_back(fits ? Cell{&*fits, true} : Cell{});
         if (pattern.prize.wins()) add(cells);
     }
+    const Probes all = probes_ >= kBits ? ~Probes{0} : (Probes{1} << probes_) - 1;
+    for (std::size_t line = 0; line < std::max<std::size_t>(tables.lines.size(), 1); ++line) {
+        if (line % kBits == 0) {
+            at_first.push_back({all, 0, 0, 0, static_cast<std::uint16_t>(line / kBits), false});
+        }
+        at_first.back().lines |= Word{1} << (line % kBits);
+    }
 }
 
 void ProbePlan::add_lines(ProbeLayer& layer) const {
-    if (tables_.wins == Wins::kWays) layer.lines_.emplace_back().fill(1);
     for (std::size_t line = 0; line < tables_.lines.size(); ++line) {
         if (line % kBits == 0) layer.lines_.emplace_back();
-        layer.lines_.back()[tables_.lines[line][layer.reel]] |= Word{1} << (line % kBits);
+        const std::size_t row = tables_.lines[line][layer.reel];
+        auto& half = row < 6 ? layer.lines_.back().upper : layer.lines_.back().lower;
+        for (std::size_t rows = 0; rows < half.size(); ++rows) {
+            half[rows] |= Word{(rows >> (row % 6)) & 1} << (line % kBits);
+        }
     }
 }
 
@@ -94,7 +91,6 @@ void ProbePlan::add_runs(const SymbolSet& symbols, const std::vector<Prize>& pri
 
 void ProbePlan::add(const std::vector<Cell>& by_reel) {
     const Probes bit = Probes{1} << (probes_++ % kBits);
-    at_first.probes |= bit;
     bool reads_later = false;
     bool needs_later = false;
     std::size_t nearest_later = kMaxReels;

@@ -31,7 +31,12 @@ class Reader {
     }
     void read(const Screen& screen, Word glanced, std::size_t step, Reading& reading);
 
-    // Adds to the reading, with no cascade multiplier.
+    // These add to the reading, with no cascade multiplier.
+    void add_symbol_wins(const Screen& screen, Reading& reading) {
+        Word glanced = 0;
+        glance(&screen, kOnlySlot, &glanced);
+        if (glanced != 0) symbol_wins_->read(expands_ ? covered(screen) : screen, glanced, reading);
+    }
     void add_scatter_wins(const Screen& screen, Reading& reading);
 
     // Takes out the rows, lets the cells above them fall, and refills from the strip.
