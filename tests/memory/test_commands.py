@@ -91,7 +91,7 @@ def test_simulate_compares_with_the_exact_result(run, data, rows):
 def test_a_drawn_seed_is_printed(run, data):
     first = data("simulate 5 --rounds 100")
     assert data(f"simulate 5 --rounds 100 --seed {first['seed']}") == first
-    assert run("simulate 5 --rounds 100 --csv").stderr.startswith("Seed ")
+    assert run("simulate 5 --rounds 100 --csv").stderr.startswith("Seed: ")
 
 
 @pytest.mark.parametrize(("game", "has_moments"), [("5000", True), ("200 --copies 4", False)])

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from pyprobe.exact import exact_text
 from pyprobe.reports.document import Block, Facts, Paragraph, Table
-from pyprobe.reports.json_output import Json, figure
+from pyprobe.reports.json_output import Json, figure, optional
 from pyprobe.reports.numbers import amount, decimal, percent, significant, whole
 from pyprobe.stats.fit import BinomialTest, Fit, Significance, outcomes_text
 from pyprobe.stats.pooling import LEAST_EXPECTED
@@ -93,8 +93,8 @@ def fit_json(fit: Fit) -> Json:
         "confidence": fit.confidence,
         "groups": [
             {
-                "low": exact_text(group.low),
-                "high": None if group.high is None else exact_text(group.high),
+                "low": figure(group.low),
+                "high": optional(group.high),
                 "observed": group.observed,
                 "expected": figure(group.expected),
             }

@@ -93,7 +93,7 @@ def command(
     elif as_csv:
         click.echo(simulation_csv(run), nl=False)
         if seed is None:
-            click.echo(f"Seed {run.seed}", err=True)
+            click.echo(f"Seed: {run.seed}", err=True)
     else:
         blocks = simulation_blocks(run, exact)
         blocks += fit_blocks(fit, unit.capitalize()) if fit else [untested_block(why_untested)]

@@ -71,6 +71,8 @@ def explanation_json(spin: Explanation) -> Json:
 def _win_json(win: ExplainedWin) -> Json:
     return asdict(win) | {
         "pay": figure(win.pay),
+        "ways": figure(win.ways),
+        "wild_multiplier": figure(win.wild_multiplier),
         "multiplier": figure(win.multiplier),
         "credits": figure(win.credits),
         "awards": records(win.awards),

@@ -35,6 +35,7 @@ class Verdict:
 
     @property
     def passed(self) -> bool:
+        """Whether every check passed."""
         return all(check.passed for check in self.checks)
 
     def __bool__(self) -> bool:
