@@ -2,14 +2,21 @@
 
 from pathlib import Path
 
+import pytest
+
 from tests.surface import surface
 
 PINNED = set(Path(__file__).with_name("surface.txt").read_text(encoding="utf-8").splitlines())
 
 
-def test_nothing_public_is_lost():
-    assert sorted(PINNED - set(surface())) == []
+@pytest.fixture(scope="module")
+def present():
+    return set(surface())
 
 
-def test_nothing_becomes_public_by_accident():
-    assert sorted(set(surface()) - PINNED) == []
+def test_nothing_public_is_lost(present):
+    assert sorted(PINNED - present) == []
+
+
+def test_nothing_becomes_public_by_accident(present):
+    assert sorted(present - PINNED) == []
