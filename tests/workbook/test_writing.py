@@ -6,6 +6,7 @@ from fractions import Fraction
 
 import openpyxl
 import pytest
+from openpyxl.utils.escape import unescape
 
 from pyprobe import InputError, slots
 from pyprobe.reports.workbook.inputs import Inputs
@@ -107,3 +108,13 @@ def test_the_workbook_that_was_read_is_never_replaced(tmp_path):
     path = books.write(slots.example("digits"), tmp_path / "par.xlsx")
     with pytest.raises(InputError, match="is an input of this run"):
         books.write(slots.load(path), path)
+
+
+@pytest.mark.parametrize("name", ["\x1b[31m", "a\rb", "\uffff", "_x0041_", "#N/A"])
+def test_a_name_that_a_formula_gives_is_stored_as_sound_text(name, tmp_path):
+    spec = {"rows": 2, "reels": [[name, "A", "B"]] * 2, "pays": {name: {2: 3}}}
+    path = books.write(spec, tmp_path / "par.xlsx")
+    windows = openpyxl.load_workbook(path, data_only=True)["Windows"]
+    cells = [cell for row in windows.iter_rows() for cell in row if isinstance(cell.value, str)]
+    assert {cell.data_type for cell in cells} == {"s"}
+    assert [unescape(cell.value) for cell in cells].count(name) >= 4

@@ -1,5 +1,6 @@
 """Sheets as an xlsx file, sized to be read and printed."""
 
+import re
 from collections.abc import Mapping, Sequence
 from math import ceil
 from pathlib import Path
@@ -19,6 +20,8 @@ _LINE = 13.5
 """The height of a line of text, in points."""
 _LONGEST_TEXT = 32_767
 _DECIMALS = {"odds": 3, "decimal": 7, "percent": 8, "chance": 10}
+_UNSAFE_IN_RESULT = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)|^#")
+"""What XML cannot hold, what looks like an escape, and the start of an error such as #N/A."""
 
 
 def save(sheets: Sequence[Sheet], names: Mapping[str, Ref], title: str, path: Path) -> None:
@@ -94,9 +97,8 @@ class _Writer:
     def _cell(self, page: Any, row: int, column: int, content: Content, look: Any) -> None:
         if isinstance(content, Term):
             value = content.value
-            page.write_formula(
-                row, column, content.text, look, value if isinstance(value, str) else float(value)
-            )
+            result = _escaped_result(value) if isinstance(value, str) else float(value)
+            page.write_formula(row, column, content.text, look, result)
         elif content is None:
             page.write_blank(row, column, None, look)
         elif not isinstance(content, str):
@@ -167,6 +169,11 @@ class _Writer:
         drawn.set_legend({"none": len(chart.series) == 1, "position": "bottom", "font": font})
         drawn.set_size({"width": 7 * min(width, _PAGE + 10), "height": 360})
         return drawn
+
+
+def _escaped_result(text: str) -> str:
+    """XlsxWriter escapes the text of plain cells, but not that of a formula's stored value."""
+    return _UNSAFE_IN_RESULT.sub(lambda found: f"_x{ord(found[0]):04X}_", text)
 
 
 def _measured(value: Any, style: str) -> tuple[int, str]:
