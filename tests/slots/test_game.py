@@ -297,3 +297,24 @@ def test_a_mode_that_only_a_bet_awards():
     game = Game.from_dict(SMALL | {"modes": {"super": {"multiplier": 5}}, "bets": bets})
     assert list(game._rules.modes) == ["base"]
     assert slots.rtp(game.bets["super"]) == slots.rtp(game) * 10 / 9
+
+
+@pytest.mark.parametrize(
+    "free",
+    [
+        {"retrigger": False},
+        {"scatters": {}, "variants": [{"weight": 1, "pays": {"A": {1: 2}}}]},
+    ],
+)
+def test_a_bet_loads_by_itself_though_it_names_what_it_never_awards(free):
+    spec = {
+        "reels": ["A S - -"],
+        "pays": {"A": {1: {"pay": 2, "jackpot": "grand"}}},
+        "scatters": {"S": {"spins": {1: 1}, "mode": "super"}},
+        "jackpots": {"grand": {"pay": 0}},
+        "modes": {"super": {}, "free": free},
+        "bets": {"buy": {"cost": 4, "buy": {"spins": 6}}},
+    }
+    bought = quiet_game(spec).bets["buy"]
+    assert quiet_game(bought.to_dict()) == bought
+    assert slots.rtp(bought) == Fraction(3, 4)

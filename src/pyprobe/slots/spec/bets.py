@@ -42,11 +42,41 @@ def read_other_bet(
     if cost is not None and cost != stake:
         spec = _rescaled(spec, Fraction(stake) / cost)
     read = _read_within(spec, place, reader)
-    for key, name in list(unawarded(spec, read.rules)):
+    unused = list(unawarded(spec, read.rules))
+    for key, name in unused:
         if name in bet.get(key, ()) and name not in game.get(key, ()):
             raise InputError(f"{place}.{key}.{name} is listed, but nothing awards it")
-        spec[key] = _without(spec[key], {name})
-    return spec, read
+    if not unused:
+        return spec, read
+    spec = _pruned(spec, unused)
+    return spec, _read_within(spec, place, reader)
+
+
+def _pruned(spec: Spec, unused: list[tuple[str, str]]) -> Spec:
+    """The game without what this bet never awards, and still one that loads by itself."""
+    modes = {name for key, name in unused if key == "modes"}
+
+    def scatter(found: Spec) -> Spec:
+        # Its spins are never given, but a cascade still removes it for them.
+        return _without(found, {"mode"}) if str(found.get("mode")) in modes else found
+
+    spec = _changed(spec, "modes", lambda listed: _without(listed, modes))
+    spec = _in_every_spin(spec, "scatters", _each(scatter))
+    for key, name in unused:
+        if key != "modes" and not _names(spec, "bonus" if key == "bonuses" else "jackpot", name):
+            spec[key] = _without(spec[key], {name})
+    return spec
+
+
+def _names(value: object, kind: str, name: str) -> bool:
+    """Whether a key names this bonus or jackpot, even one that every variant replaces."""
+    if isinstance(value, list):
+        return any(_names(item, kind, name) for item in value)
+    if not isinstance(value, dict):
+        return False
+    given = value.get(kind, {})
+    named = given.values() if isinstance(given, dict) else [given]
+    return name in map(str, named) or _names(list(value.values()), kind, name)
 
 
 def _read_within(spec: Spec, place: str, reader: SpinReader) -> ReadGame:
