@@ -90,3 +90,10 @@ def test_another_workbook_is_sent_to_the_importer(tmp_path):
 
 def test_the_commands_take_a_workbook(cli, written):
     assert str(slots.rtp(quiet_game(SPEC))) in cli("slots", "rtp", written).output
+
+
+def test_the_weight_of_one_reels_height_is_read_back(tmp_path):
+    change = typing("Settings", "Weight of height 3 on reel 1", "Value", 7)
+    source = books.write(books.WAYS, tmp_path / "par.xlsx")
+    game = books.load(books.edited(source, tmp_path / "edited.xlsx", change))
+    assert game == quiet_game(books.WAYS | {"rows": [{2: 1, 3: 7}, *books.WAYS["rows"][1:]]})

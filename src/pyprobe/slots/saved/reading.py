@@ -172,7 +172,8 @@ def _apply_number(game: Spec, field: Field, cell: Cell) -> None:
     if field.counts is None:
         table[key] = plain_number(number)
     else:
-        table[key] = _with_counts(table.get(key, {}), *field.counts, plain_number(number))
+        written = table[key] if isinstance(table, list) else table.get(key, {})
+        table[key] = _with_counts(written, *field.counts, plain_number(number))
 
 
 def _with_counts(table: Spec, low: int, high: int, number: object) -> Spec:
