@@ -96,6 +96,8 @@ def test_row_numbers_or_faces_must_be_told_apart(read):
         ("total,count\n7,\n8,\n", "cell B2.*'count' holds no numbers"),
         ("match,total\n1,\n2,\n", "only the column headed 'match'"),
         ("3,4\n", "not clear"),
+        ("7,8,9,4,5\n3,4,7,7,8\n", "not clear"),
+        ("7,3\n11,4\n5,7\n", "not clear"),
         ("roll,total\n1,9\n2,7\n3,9\n", "not clear"),
         ("name,turns,moves\nA,3,5\nB,3,5\n", "not clear"),
         ("name,turns,moves\nA,3,5\nB,4,6\n", "not clear"),

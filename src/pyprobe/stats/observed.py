@@ -170,7 +170,8 @@ def _choose_columns(
             return outcomes[0], None
     if len(numeric) == 2 and named in ([], numeric[:1]) and not counts:
         first = columns[numeric[0]]
-        if len(first) > 1 and not _repeats(first) and (named or not _numbers_rows(first)):
+        is_tally = named or (_in_order(first) and not _numbers_rows(first))
+        if len(first) > 1 and not _repeats(first) and is_tally:
             return numeric[0], numeric[1]
     raise grid.error(
         f"it is not clear which of its {len(numeric):,} columns of numbers are outcomes and which "
@@ -229,6 +230,12 @@ def _is_summary(row: _Cells) -> bool:
 def _repeats(column: _Cells) -> bool:
     texts = [cell.text for cell in _filled(column)]
     return len(set(texts)) < len(texts)
+
+
+def _in_order(column: _Cells) -> bool:
+    """The outcomes of a tally rise or fall; results noted as they came seldom do."""
+    numbers = [cell.number("an outcome") for cell in column if cell.is_number]
+    return sorted(numbers) in (numbers, numbers[::-1])
 
 
 def _numbers_rows(column: _Cells) -> bool:

@@ -37,6 +37,14 @@ def test_numbers(tmp_path, layout, first):
     assert read(tmp_path, "lines", content) == LINES
 
 
+@pytest.mark.parametrize("count", [2, 3, 4, 5])
+@pytest.mark.parametrize("numbered", [False, True])
+def test_columns_headed_as_lines(tmp_path, count, numbered):
+    table = [[f"Line {n}", *(row + 1 for row in x)] for n, x in enumerate(LINES[-count:], 1)]
+    content = text(zip(*[["Reel", 1, 2, 3]] * numbered, *table, strict=True))
+    assert read(tmp_path, "lines", content) == LINES[-count:]
+
+
 def picture(line, on, off):
     return [[on if row == place else off for place in line] for row in range(3)]
 

@@ -126,6 +126,7 @@ def test_weights_in_the_cells_or_beside_them(tmp_path):
 TWO_SETS = text([*columns(), [], *columns()])
 AMBIGUOUS = [
     ("A,B,C\nB,C,A\nC,A,B\n", "layout", "rows", [list("ABC"), list("BCA"), list("CAB")]),
+    ("A,B,C\nA,K,Q\nK,Q,A\nQ,A,K\nK,K,K\n", "header_rows", 1, [[*"AKQK"], [*"KQAK"], [*"QAKK"]]),
     (text(columns(DIGITS)), "index", False, DIGITS),
     (text([[1, 2, 3], *columns(NUMBERS)]), "header_rows", 1, NUMBERS),
     (text([2 * n, *row] for n, row in enumerate(columns())), "index", True, REELS),

@@ -28,6 +28,7 @@ from pyprobe.tables.grid import Row
 _LABEL = re.compile(
     r"(?:(?:pay ?)?line|l|#|no\.?)[ _#]*[0-9]+[.:=)]?|[0-9]+ ?[:=)]|[0-9]+\.(?= |$)", re.I
 )
+_LINE_HEADING = re.compile(r"(?:(?:pay ?|win ?)?line|l)[ _#]*[0-9]+", re.I)
 _LIST_MARKS = re.compile(r"[\s,;|\[\](){}]+|(?<=[0-9])[-–](?=[0-9])")
 
 
@@ -67,15 +68,20 @@ def _numbered_lines(table: Rows, source: Source, hints: Hints) -> tuple[list[Row
         count = next((n for n, row in enumerate(rows) if _is_data(row, hints)), None)
     if count is None:
         raise rows[0][0].error("there are no lines here: neither row numbers nor pictures")
+    headed = _headed_as_lines(rows[:count])
     across = source.get("layout") == "columns" or (
-        source.get("layout") is None and _stand_in_columns(rows[count:], hints)
+        source.get("layout") is None and (bool(headed) or _stand_in_columns(rows[count:], hints))
     )
     header, body = list(rows[:count]), trimmed(rows[count:])
     labelled = None if across or source.get("index") is not None else _labelled(rows, count, source)
     if labelled:
         body = labelled
     if across:
-        body = [column for column in transposed(body) if _is_data(column, hints)]
+        body = [
+            column
+            for column in transposed(body)
+            if (column[0].column in headed if headed else _is_data(column, hints))
+        ]
     lines = [line for row in body if (line := _numbers(row, hints))]
     if not lines:
         raise rows[0][0].error("there are no lines here: neither row numbers nor pictures")
@@ -142,6 +148,15 @@ def _is_data(row: Row, hints: Hints) -> bool:
         return False
     numbers = sum(cell.is_number for cell in values)
     return 3 * numbers >= 2 * len(values) and numbers >= min(2, hints.reels or 2)
+
+
+def _headed_as_lines(header: Rows) -> set[int]:
+    """The columns under labels such as `Line 2`, if there are several."""
+    for row in reversed(header):
+        columns = {cell.column for cell in row if _LINE_HEADING.fullmatch(cell.text)}
+        if len(columns) > 1:
+            return columns
+    return set()
 
 
 def _stand_in_columns(rows: Rows, hints: Hints) -> bool:

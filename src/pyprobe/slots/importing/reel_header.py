@@ -1,6 +1,7 @@
 """Telling the titles and the header above columns of reels from their first stops."""
 
 from itertools import takewhile
+from string import ascii_uppercase
 
 from pyprobe.exact import shown
 from pyprobe.slots.importing import labels
@@ -128,4 +129,6 @@ def _heads_columns(row: Row, below: Rows, census: Census, labelled: bool) -> boo
         return True
     if strangers == len(names) == len(set(names)):
         return True if census.repeats and not any(cell.is_number for cell in row) else None
+    if strangers > 1 and names == list(ascii_uppercase[: len(names)]):
+        return None  # Columns lettered A, B, C, in a game that has an ace.
     return None if strangers > max(2, len(names) // 2) and census.repeats else False
