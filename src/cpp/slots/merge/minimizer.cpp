@@ -53,6 +53,7 @@ Minimizer::Image Minimizer::image_of(const Layer& from, std::size_t node, const 
     Word sure = 0;
     Word heeded = 0;
     for (std::size_t sign = 0; sign < signs; ++sign) {
+        if (sign != 0 && from.plainly_blank(node, sign)) continue;
         const std::size_t start = future_.size();
         future_.insert(future_.end(), {sign, 0, 0});
         Word gain = from.gain_on(node, sign);

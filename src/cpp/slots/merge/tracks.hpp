@@ -114,6 +114,12 @@ struct Layer {
         return {children.data() + first, count};
     }
 
+    // True only if the node does on this sign what it does on sign 0.
+    bool plainly_blank(std::size_t node, std::size_t sign) const {
+        const std::size_t blank = nodes[node].first_move;
+        return gains[blank + sign] == gains[blank] && broods[blank + sign] == broods[blank];
+    }
+
     // Adds an entry's gain on each sign to `row`, and returns the signs that it heeds.
     Word add_gains(Word entry, Word* row) const {
         const auto [first_move, signs, heeded] = nodes[held::node(entry)];
@@ -126,7 +132,7 @@ struct Layer {
     void add_move(Word gain, Words next) {
         if (children.size() + next.size() > UINT32_MAX) throw DoesNotFit();
         gains.push_back(gain);
-        broods.emplace_back(static_cast<std::uint32_t>(children.size()),
+        broods.emplace_back(next.empty() ? 0 : static_cast<std::uint32_t>(children.size()),
                             static_cast<std::uint32_t>(next.size()));
         children.insert(children.end(), next.begin(), next.end());
     }
