@@ -4,7 +4,8 @@ import pytest
 
 from pyprobe import Distribution, InputError, PyprobeWarning, dice
 from pyprobe.reports.csv_output import csv_text
-from pyprobe.reports.pictures import distributions_chart, rendered, save
+from pyprobe.reports.distribution_chart import distributions_chart
+from pyprobe.reports.pictures import rendered, save
 from pyprobe.stats import BoundedDistribution, EstimatedDistribution
 
 COIN = Distribution({0: 1, 1: 3})

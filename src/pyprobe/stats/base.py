@@ -33,7 +33,8 @@ class BaseDistribution(Immutable):
 
     def plot(self: Any, path: PathLike | None = None) -> Figure:
         """A bar chart, as a matplotlib figure. `path` saves it too, as PNG, SVG or PDF."""
-        from pyprobe.reports.pictures import distributions_chart, saved
+        from pyprobe.reports.distribution_chart import distributions_chart
+        from pyprobe.reports.pictures import saved
 
         return saved(distributions_chart({"": self}), path)
 

@@ -3,7 +3,7 @@
 from matplotlib.figure import Figure
 
 from pyprobe.dice.figures import Figures
-from pyprobe.reports.pictures import distributions_chart
+from pyprobe.reports.distribution_chart import distributions_chart
 
 
 def chart(result: Figures) -> Figure:

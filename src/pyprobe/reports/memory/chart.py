@@ -5,9 +5,10 @@ from matplotlib.figure import Figure
 from pyprobe.files import PathLike
 from pyprobe.memory.position import Setup
 from pyprobe.memory.simulation import Simulation
+from pyprobe.reports.distribution_chart import Plottable, distributions_chart
 from pyprobe.reports.memory.wording import setup_title
 from pyprobe.reports.numbers import counted
-from pyprobe.reports.pictures import Plottable, distributions_chart, saved
+from pyprobe.reports.pictures import saved
 from pyprobe.stats.sample import Observed, to_counts
 
 

@@ -1,6 +1,5 @@
 """The parts of the page that show the game itself: pays, paylines, symbol counts and strips."""
 
-from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from itertools import groupby, zip_longest
 from typing import NamedTuple
@@ -8,7 +7,8 @@ from typing import NamedTuple
 from pyprobe.reports.document import Table
 from pyprobe.reports.numbers import amount, counted, whole
 from pyprobe.reports.slots.wording import awards_text, listed, spin_title
-from pyprobe.slots.model import NO_PRIZE, Prize, PrizeTable, Reel, Rules, Spin
+from pyprobe.slots.model import NO_PRIZE, Prize, PrizeTable, Rules, Spin
+from pyprobe.slots.results.changes import symbol_weights
 from pyprobe.slots.results.prizes import given_awards, won_awards
 
 _STOPS_A_TABLE = 50
@@ -70,7 +70,7 @@ def paylines(rules: Rules) -> Iterator[Paylines]:
 
 def count_tables(rules: Rules) -> Iterator[Table]:
     for title, spin in _distinct(rules, _reel_set):
-        counts = list(map(_symbol_weights, spin.reels))
+        counts = [symbol_weights(zip(r.symbols, r.weights, strict=True)) for r in spin.reels]
         on_reels = {symbol: None for count in counts for symbol in count}
         order = dict.fromkeys([*spin.wilds, *spin.pays, *sorted(on_reels)])
         rows = [
@@ -147,13 +147,6 @@ def _reel_set(spin: Spin) -> Hashable:
 
 def _is_weighted(spin: Spin) -> bool:
     return any(reel.ordered and set(reel.weights) != {1} for reel in spin.reels)
-
-
-def _symbol_weights(reel: Reel) -> Counter[str]:
-    weights: Counter[str] = Counter()
-    for symbol, weight in zip(reel.symbols, reel.weights, strict=True):
-        weights[symbol] += weight
-    return weights
 
 
 def _by_count(title: str, head: str, rows: Mapping[str, PrizeTable], note: str) -> Iterator[Table]:

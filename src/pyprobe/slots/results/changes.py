@@ -122,7 +122,7 @@ def _reel_differences(index: int, before: Reel, after: Reel) -> Iterator[Differe
         else:
             for at in moved:
                 yield from _differences(_stop(index, at, before), _stop(index, at, after))
-    counts = [_symbol_weights(reel) for reel in stops]
+    counts = [symbol_weights(reel) for reel in stops]
     for symbol in counts[0] | counts[1]:
         if counts[0][symbol] != counts[1][symbol]:
             yield f"{key}: count of {symbol}", str(counts[0][symbol]), str(counts[1][symbol])
@@ -135,7 +135,7 @@ def _stop(index: int, at: int, reel: Reel) -> Settings:
     }
 
 
-def _symbol_weights(stops: Iterable[tuple[str, int]]) -> Counter[str]:
+def symbol_weights(stops: Iterable[tuple[str, int]]) -> Counter[str]:
     weights: Counter[str] = Counter()
     for symbol, weight in stops:
         weights[symbol] += weight
