@@ -28,7 +28,9 @@ if(Python_Development.Module_FOUND AND CMAKE_CXX_COMPILER)
   set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
   include(CheckCXXSourceCompiles)
   check_cxx_source_compiles(
-    "#include <bit>\n#include <span>\nint main() { return std::popcount(0u); }" HAS_CXX20)
+    "#include <algorithm>\n#include <bit>\n#include <span>
+     int main() { int a[1]{}; std::ranges::stable_sort(std::span(a)); return std::popcount(0u); }"
+    HAS_CXX20)
 endif()
 
 if(HAS_CXX20)
@@ -36,10 +38,14 @@ if(HAS_CXX20)
   find_package(Threads REQUIRED)
   file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/cpp/*.cpp)
   pybind11_add_module(_core NO_EXTRAS ${core_sources})
+  # Most of a binding's compile time is pybind11's own, which is paid once if they go together.
+  file(GLOB binding_sources src/cpp/bindings/*.cpp)
+  set_source_files_properties(${binding_sources} PROPERTIES UNITY_GROUP bindings)
+  set_target_properties(_core PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
   target_include_directories(_core PRIVATE src/cpp)
   target_link_libraries(_core PRIVATE Threads::Threads)
   if(MSVC)
-    target_compile_options(_core PRIVATE /W3 $<$<BOOL:${PYPROBE_WERROR}>:/WX>)
+    target_compile_options(_core PRIVATE /W3 /utf-8 /bigobj $<$<BOOL:${PYPROBE_WERROR}>:/WX>)
   else()
     target_compile_options(_core PRIVATE
       -Wall -Wextra -Wpedantic -Wshadow -Wconversion $<$<BOOL:${PYPROBE_WERROR}>:-Werror>)

@@ -1,6 +1,8 @@
 // A reel as a state sees it: with only some slots read, and only some signs told apart.
 #pragma once
 
+#include <type_traits>
+
 #include "slots/merge/tracks.hpp"
 
 namespace pyprobe::slots::merge {
