@@ -79,4 +79,4 @@ def test_a_malformed_address(address, cli):
 def test_without_the_extra_the_error_names_it(cli, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     result = cli("slots", "analyze", "digits", "--scheduler", "unused", status=2)
-    assert "pip install 'pyprobe-games[cluster]'" in result.stderr
+    assert "pip install 'dask[distributed]'" in result.stderr
