@@ -32,7 +32,7 @@ def _connect(address: str) -> Any:
         import distributed
     except ImportError as error:
         raise BackendError(
-            "a Dask scheduler needs the extra 'cluster'; add it with: pip install 'dask[distributed]'"
+            "a Dask scheduler needs the extra 'cluster', or: pip install 'dask[distributed]'"
         ) from error
     scheme, _, place = address.rpartition("://")
     host, _, port = place.rpartition(":")
