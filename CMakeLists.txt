@@ -29,7 +29,7 @@ if(Python_Development.Module_FOUND AND CMAKE_CXX_COMPILER)
   include(CheckCXXSourceCompiles)
   check_cxx_source_compiles(
     "#include <algorithm>\n#include <bit>\n#include <span>
-     int main() { int a[1]{}; std::ranges::stable_sort(std::span(a)); return std::popcount(0u); }"
+     int main() { int a[1]{}; std::ranges::sort(std::span(a)); return std::popcount(0u); }"
     HAS_CXX20)
 endif()
 

@@ -1,4 +1,4 @@
-"""How time and peak memory grow. Each size runs in a process of its own, so that its peak shows."""
+"""How the time and peak memory of a slot count grow. Each size runs in a process of its own."""
 
 import multiprocessing
 import warnings
@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from bench.specs import resized
-from pyprobe import memory, slots
+from pyprobe import slots
 
 STATUS = Path("/proc/self/status")
 pytestmark = pytest.mark.skipif(not STATUS.exists(), reason="reads peak memory as Linux gives it")
@@ -19,7 +19,6 @@ SIZES = {
     },
     **{f"5x4, 200 stops, {n} lines": ("lines-5x4-100-100", 200, n) for n in (10, 25, 50, 100)},
     "5x4, 40 lines, 300 stops, a fifth wild": ("wild-5x4-40-300", None, None),
-    **{f"Memory, {n} pairs": (n,) for n in (250, 500, 1000, 2000, 4000)},
 }
 
 
@@ -29,13 +28,8 @@ def peak_mb():
 
 def solve(size):
     warnings.simplefilter("ignore")
-    if len(size) == 1:
-        found = f"mean {float(memory.moves(*size).mean):.4f}"
-    else:
-        found = (
-            f"RTP {float(slots.analyze(slots.Game.from_dict(resized(*size)), threads=2).rtp):.4%}"
-        )
-    return f"{found}, peak {peak_mb()} MB"
+    result = slots.analyze(slots.Game.from_dict(resized(*size)), threads=2)
+    return f"RTP {float(result.rtp):.4%}, peak {peak_mb()} MB"
 
 
 @pytest.mark.parametrize("name", SIZES)

@@ -1,8 +1,5 @@
 """Whole rounds: the work that follows the count of the spins."""
 
-import subprocess
-import sys
-
 import pytest
 
 from pyprobe import slots
@@ -56,15 +53,4 @@ def test_moments(race, name):
         "exact",
         moments,
         answer=lambda figures: f"{percent(figures[0])}, {decimal(figures[1])}",
-    )
-
-
-def test_whole_process(race):
-    command = [sys.executable, "-m", "pyprobe", "slots", "analyze", "lines"]
-    race(
-        "pyprobe slots analyze lines",
-        "whole process",
-        lambda: subprocess.run(command, capture_output=True, text=True, check=True).stdout,
-        answer=lambda text: " ".join(text.splitlines()[2].split()[:2]),
-        guide=0.4,
     )

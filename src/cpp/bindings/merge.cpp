@@ -16,11 +16,11 @@ py::object merge(py::handle spin, py::handle stops, std::size_t threads, bool av
     if (tables.wins == Wins::kClusters || (cascades && tables.wins == Wins::kAnywhere)) {
         return py::none();
     }
+    const slots::CountOptions options{threads, avx2, memory_bytes};
     std::optional<slots::Counts> counts;
     run_interruptibly(progress, [&](Control& control) {
-        counts = cascades
-                     ? slots::cascade::count(tables, box, {threads, avx2, memory_bytes}, control)
-                     : slots::merge::count(tables, box, {threads, memory_bytes}, control);
+        counts = cascades ? slots::cascade::count(tables, box, options, control)
+                          : slots::merge::count(tables, box, options, control);
     });
     return counts ? py::object(from_counts(*counts)) : py::none();
 }

@@ -19,7 +19,7 @@ constexpr std::size_t kMostSplitScreens = 24;
 using Opening = std::array<SetId, 3>;
 constexpr unsigned kOpeningBits = 12;
 
-struct Fault {
+struct Fault : std::exception {
     std::vector<std::pair<std::size_t, std::size_t>> stops;
 };
 
@@ -28,7 +28,7 @@ struct Job {
     const std::vector<Columns>& reels;
     ProbePlan plan;
     LineCells line_cells;
-    Options options;
+    CountOptions options;
     Control& control;
     std::atomic<std::size_t> next_task{0};
 };
@@ -346,12 +346,12 @@ class Splitter {
 
 }  // namespace
 
-Counts count(const SpinTables& tables, const Box& box, Options options, Control& control) {
+Counts count(const SpinTables& tables, const Box& box, CountOptions options, Control& control) {
     const std::vector<Columns> reels = columns_in(tables, box);
     if (std::ranges::any_of(reels, [](const Columns& reel) { return reel.empty(); })) return {};
     Job job{tables, reels, ProbePlan(tables), LineCells(tables), options, control};
     try {
-        return with_words(words_for(reels), [&]<std::size_t N>() {
+        return with_words(words_for(reels), [&]<std::size_t N> {
             std::mutex mutex;
             Tally<N> total(tables.sources);
             run_workers(options.threads, control, [&](std::size_t) {

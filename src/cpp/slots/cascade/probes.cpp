@@ -47,6 +47,7 @@ ProbePlan::ProbePlan(const SpinTables& tables) : tables_(tables) {
     for (const Wild& wild : tables.wilds) add_runs(wilds, wild.prizes);
     for (const Pattern& pattern : tables.patterns) {
         std::vector<Cell> cells;
+        cells.reserve(pattern.fits.size());
         for (const auto& fits : pattern.fits) cells.push_back(fits ? Cell{&*fits, true} : Cell{});
         if (pattern.prize.wins()) add(cells);
     }

@@ -29,7 +29,7 @@ class Finisher {
                before.columns.cells() * last_.columns.cells() <= kMostTableWords;
     }
 
-    PYPROBE_HOT_LOOP void cross_last_two(Stepper& before, Words state, Winnings<N> winnings) {
+    void cross_last_two(Stepper& before, Words state, Winnings<N> winnings) {
         const View& view = before.look(state);
         make_tables(before);
         const std::size_t width = last_.columns.cells();

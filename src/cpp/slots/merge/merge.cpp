@@ -14,7 +14,7 @@ namespace {
 template <std::size_t N>
 class Merger {
   public:
-    Merger(const Plan& plan, Options options, Control& control)
+    Merger(const Plan& plan, CountOptions options, Control& control)
         : plan_(plan), options_(options), control_(control), layers_(plan.reels.size()) {
         double paths = 1;
         for (const SignedColumns& reel : plan.reels) {
@@ -49,7 +49,7 @@ class Merger {
         std::deque<Stepper> steppers;
         std::deque<Outbox> outboxes;
         Histogram<N> gathered;
-        std::optional<Finisher<N>> finisher;
+        std::unique_ptr<Finisher<N>> finisher;
         std::vector<Word> winnings;
         SortedArrivals sorted;
     };
@@ -64,7 +64,8 @@ class Merger {
                 worker.outboxes.emplace_back(frontiers_[layer]);
             }
             worker.gathered = Histogram<N>(dense_keys_);
-            worker.finisher.emplace(worker.steppers.back(), dense_keys_, control_);
+            worker.finisher =
+                std::make_unique<Finisher<N>>(worker.steppers.back(), dense_keys_, control_);
         }
         return workers_[0];
     }
@@ -128,7 +129,8 @@ class Merger {
                 finisher.cross_last(state, winnings);
                 ++crossed.finished;
             } else if (layer + 2 == layers_ && finisher.suits(stepper, winnings)) {
-                finisher.cross_last_two(stepper, state, winnings);
+                with_vectors(options_.avx2,
+                             [&](auto) { finisher.cross_last_two(stepper, state, winnings); });
                 ++crossed.finished;
             } else {
                 Outbox& outbox = worker.outboxes[layer + 1];
@@ -158,7 +160,7 @@ class Merger {
     }
 
     const Plan& plan_;
-    Options options_;
+    CountOptions options_;
     Control& control_;
     std::size_t layers_;
     std::size_t dense_keys_;
@@ -169,7 +171,7 @@ class Merger {
 
 }  // namespace
 
-std::optional<Counts> count(const SpinTables& tables, const Box& box, Options options,
+std::optional<Counts> count(const SpinTables& tables, const Box& box, CountOptions options,
                             Control& control) {
     const std::vector<Columns> reels = columns_in(tables, box);
     if (std::ranges::any_of(reels, [](const Columns& reel) { return reel.empty(); }))
@@ -177,7 +179,7 @@ std::optional<Counts> count(const SpinTables& tables, const Box& box, Options op
     try {
         const Packing packing(tables, reels);
         const Plan plan = make_plan(tables, reels, {packing, options.memory_bytes / 8, control});
-        return with_words(words_for(reels), [&]<std::size_t N>() {
+        return with_words(words_for(reels), [&]<std::size_t N> {
             return Merger<N>(plan, options, control).count(packing);
         });
     } catch (const DoesNotFit&) {

@@ -3,19 +3,15 @@
 
 #include <optional>
 
+#include "slots/count_options.hpp"
 #include "slots/tally.hpp"
 #include "support/control.hpp"
 
 namespace pyprobe::slots::merge {
 
-struct Options {
-    std::size_t threads;
-    std::size_t memory_bytes;
-};
-
 // For lines, ways and pay-anywhere without cascades. Gives nothing if the game's tracks outgrow
 // the memory budget, or if it might win more than one word holds.
-std::optional<Counts> count(const SpinTables& tables, const Box& box, Options options,
+std::optional<Counts> count(const SpinTables& tables, const Box& box, CountOptions options,
                             Control& control);
 
 }  // namespace pyprobe::slots::merge

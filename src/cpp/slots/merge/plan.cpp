@@ -158,7 +158,8 @@ class Planner {
         }
         std::vector<std::size_t> by_gain(weights.size());
         std::iota(by_gain.begin(), by_gain.end(), 0);
-        std::ranges::stable_sort(by_gain, {}, [&](std::size_t i) { return distinct[i].back(); });
+        std::ranges::sort(by_gain, {},
+                          [&](std::size_t i) { return std::pair(distinct[i].back(), i); });
 
         SignedColumns& made = signed_.emplace_back();
         for (const std::size_t number : by_gain) {

@@ -1,9 +1,8 @@
 // A reel as a state sees it: with only some slots read, and only some signs told apart.
 #pragma once
 
-#include <type_traits>
-
 #include "slots/merge/tracks.hpp"
+#include "support/dispatch.hpp"
 
 namespace pyprobe::slots::merge {
 
@@ -33,19 +32,14 @@ struct View {
     // Calls visit(entry's number, the sum of `values` over its cells).
     template <typename Visit>
     void for_each_sum(const Word* values, const Visit& visit) const {
-        const auto run = [&](auto count) {
+        with_constant<4, 3, 2, 1>(slots, [&](auto count) {
             const std::uint16_t* cell = cells.data();
             for (std::size_t entry = 0, end = entries.size(); entry < end; ++entry) {
                 Word sum = 0;
                 for (std::size_t slot = 0; slot < count; ++slot) sum += values[*cell++];
                 visit(entry, sum);
             }
-        };
-        if (slots == 4) return run(std::integral_constant<std::size_t, 4>());
-        if (slots == 3) return run(std::integral_constant<std::size_t, 3>());
-        if (slots == 2) return run(std::integral_constant<std::size_t, 2>());
-        if (slots == 1) return run(std::integral_constant<std::size_t, 1>());
-        run(slots);
+        });
     }
 };
 

@@ -1,8 +1,8 @@
 #include "slots/screen/avx2.hpp"
 #include "slots/screen/clusters.hpp"
-#include "slots/screen/dispatch.hpp"
 #include "slots/screen/symbol_wins.hpp"
 #include "slots/screen/ways.hpp"
+#include "support/dispatch.hpp"
 
 namespace pyprobe::slots {
 

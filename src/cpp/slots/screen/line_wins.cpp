@@ -1,7 +1,7 @@
 #include "slots/screen/avx2.hpp"
-#include "slots/screen/dispatch.hpp"
 #include "slots/screen/line_rules.hpp"
 #include "slots/screen/symbol_wins.hpp"
+#include "support/dispatch.hpp"
 
 namespace pyprobe::slots {
 

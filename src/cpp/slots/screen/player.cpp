@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "slots/screen/dispatch.hpp"
+#include "support/dispatch.hpp"
 
 namespace pyprobe::slots {
 
@@ -65,7 +65,7 @@ void Player::land(const Batch& batch, const std::uint16_t* spins, std::size_t si
     });
 }
 
-PYPROBE_COLD Prize Player::read_packed(std::size_t code) {
+PYPROBE_OUT_OF_LINE Prize Player::read_packed(std::size_t code) {
     const auto symbol_on = [&](std::size_t reel) { return sieve_.packing.symbol(code, reel); };
     const Prize prize = rules_->read(reels_, symbol_on).prize;
     if (prize.awards == 0 && prize.credits < 0xffff) {

@@ -1,7 +1,7 @@
 #include "slots/screen/reader.hpp"
 
 #include "slots/screen/avx2.hpp"
-#include "slots/screen/dispatch.hpp"
+#include "support/dispatch.hpp"
 
 namespace pyprobe::slots {
 

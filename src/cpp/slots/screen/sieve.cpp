@@ -1,8 +1,8 @@
 #include "slots/screen/sieve.hpp"
 
 #include "slots/screen/avx2.hpp"
-#include "slots/screen/dispatch.hpp"
 #include "slots/screen/reader.hpp"
+#include "support/dispatch.hpp"
 
 namespace pyprobe::slots {
 

@@ -1,9 +1,9 @@
 // Tables by column that tell, without building its screen, that a spin wins nothing.
 #pragma once
 
-#include "slots/screen/dispatch.hpp"
 #include "slots/screen/gates.hpp"
 #include "slots/screen/packing.hpp"
+#include "support/dispatch.hpp"
 
 namespace pyprobe::slots {
 

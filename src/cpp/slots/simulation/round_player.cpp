@@ -77,7 +77,7 @@ void RoundPlayer::play(Word rounds) {
     }
 }
 
-PYPROBE_COLD void RoundPlayer::play_round(std::size_t paid_spin) {
+PYPROBE_OUT_OF_LINE void RoundPlayer::play_round(std::size_t paid_spin) {
     const Feed& feed = feeds_[kPaid];
     const Prize prize = feed.prizes[paid_spin];
     if (is_fault(prize)) throw feed.fault_of(paid_spin);

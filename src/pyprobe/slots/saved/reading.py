@@ -172,7 +172,7 @@ def _apply_number(game: Spec, field: Field, cell: Cell) -> None:
     if field.counts is None:
         table[key] = plain_number(number)
     else:
-        written = table[key] if isinstance(table, list) else table.get(key, {})
+        written = table.get(key, {}) if isinstance(table, dict) else table[key]
         table[key] = _with_counts(written, *field.counts, plain_number(number))
 
 

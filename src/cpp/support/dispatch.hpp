@@ -6,16 +6,14 @@
 
 #include "support/cpu.hpp"
 
-// The first keeps a rare path out of the loops that call it; the second goes before a short loop.
+// Goes before a short loop.
 #if defined(__GNUC__)
-#define PYPROBE_COLD __attribute__((noinline))
 #define PYPROBE_UNROLL _Pragma("GCC unroll 4")
 #else
-#define PYPROBE_COLD
 #define PYPROBE_UNROLL
 #endif
 
-namespace pyprobe::slots {
+namespace pyprobe {
 
 #if PYPROBE_HAS_AVX2
 template <typename Run>
@@ -45,4 +43,4 @@ void with_reel_count(std::size_t reels, const Run& run) {
     with_constant<5, 6, 7>(reels, run);
 }
 
-}  // namespace pyprobe::slots
+}  // namespace pyprobe
