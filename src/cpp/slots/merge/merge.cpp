@@ -83,7 +83,7 @@ class Merger {
         const double each = share / static_cast<double>(states);
         // Nearly all of the time goes on the last two reels.
         const double on_sending = layer + 2 == layers_ ? 0.6 * each : 0;
-        const bool worth_threads = states * plan_.reels[layer].weights.size() + arrivals > 30'000;
+        const bool worth_threads = states * plan_.reels[layer].weights.size() + arrivals > 6'000;
         const std::size_t threads = worth_threads ? options_.threads : 1;
         hire(threads);
 

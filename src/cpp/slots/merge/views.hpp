@@ -46,24 +46,29 @@ struct View {
 class Views {
   public:
     Views(const SignedColumns& columns, std::size_t max_bytes)
-        : columns_(columns), max_bytes_(max_bytes) {}
+        : columns_(columns),
+          max_bytes_(max_bytes),
+          most_signs_apart_(most_signs_apart(columns.weights.size())) {}
 
     // The view lasts until the next call.
     const View& of(Heed heed) {
-        if (std::popcount(heed.signs) > kMostSignsApart) heed.signs = ~Word{0};
+        if (std::popcount(heed.signs) > most_signs_apart_) heed.signs = ~Word{0};
         const std::size_t number = known_.intern(std::array{heed.slots, heed.signs});
         return number < views_.size() ? views_[number] : add(heed);
     }
 
   private:
-    // A view of more signs saves few columns, and there are too many such views to stay in cache.
-    static constexpr int kMostSignsApart = 5;
+    // A view of more signs saves too few columns to pay for its making and its room in the cache.
+    static int most_signs_apart(std::size_t columns) {
+        return columns <= 50 ? 1 : columns <= 128 ? 3 : 5;
+    }
 
     const View& add(Heed heed);
     std::size_t find_looks(Heed heed);
 
     const SignedColumns& columns_;
     std::size_t max_bytes_;
+    int most_signs_apart_;
     std::size_t bytes_ = 0;
     Interner known_;
     std::vector<View> views_;
