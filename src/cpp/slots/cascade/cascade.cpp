@@ -15,6 +15,9 @@ namespace {
 // Longer chains are rare. They are played spin by spin, which keeps the call stack short.
 constexpr std::size_t kMostSplitScreens = 24;
 
+// Each part of the first reel read makes this many tasks, so that threads end together.
+constexpr std::size_t kSlices = 16;
+
 // The sets of the first reels read, each plus 1.
 using Opening = std::array<SetId, 3>;
 constexpr unsigned kOpeningBits = 12;
@@ -64,7 +67,6 @@ class Splitter {
         }
     }
 
-    // A task is one part of the first reel read.
     Tally<N>& run_tasks() {
         const ProbeLayer& layer = job_.plan.layers[0];
         Bundle bundle{};
@@ -77,14 +79,34 @@ class Splitter {
                 parts = sets_.split_by_symbols(SetId(layer.reel), layer,
                                                layer.asked(job_.plan.at_first));
             }
-            if (task >= parts.end - parts.first) return tally_;
-            const SetId part = sets_.part(parts.first + static_cast<std::uint32_t>(task));
-            bundle.sets[layer.reel] = part;
-            cross(bundle, 0, job_.plan.at_first, {}, 1.0 / (parts.end - parts.first));
+            const std::size_t count = parts.end - parts.first;
+            if (task >= count * kSlices) return tally_;
+            bundle.sets[layer.reel] =
+                sets_.part(parts.first + static_cast<std::uint32_t>(task / kSlices));
+            run_slice(bundle, task % kSlices, 1.0 / static_cast<double>(count));
         }
     }
 
   private:
+    // Plays some of the parts that the first reel's part makes of the second reel.
+    void run_slice(Bundle bundle, std::size_t slice, double share) {
+        const ProbePlan& plan = job_.plan;
+        if (reels_ == 1) {
+            if (slice == 0) cross(bundle, 0, plan.at_first, {}, share);
+            return;
+        }
+        const ProbeLayer& second = plan.layers[1];
+        const Stacks& window = sets_[bundle.sets[plan.layers[0].reel]].sample;
+        const Groups alive = plan.layers[0].cross(plan.at_first, window, free_, [](auto&) {});
+        const ColumnSets::Scope scope(sets_);
+        const Parts parts =
+            sets_.split_by_symbols(bundle.sets[second.reel], second, second.asked(alive));
+        for (std::size_t index = parts.first + slice; index < parts.end; index += kSlices) {
+            bundle.sets[second.reel] = sets_.part(static_cast<std::uint32_t>(index));
+            cross(bundle, 0, plan.at_first, {}, share / (parts.end - parts.first));
+        }
+    }
+
     // Most screens after a tumble are lost on the first reels read, and those recur in every
     // bundle that differs only on later ones.
     void open_screen(Bundle& bundle) {
