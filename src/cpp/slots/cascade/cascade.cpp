@@ -164,7 +164,7 @@ class Splitter {
             note(bundle, win.source,
                  {capped_product(win.prize.credits, factor), win.prize.awards * lines}, seen);
         }
-        seen.removed |= found.cells & job_.line_cells.of(group.block, group.lines);
+        job_.line_cells.add_to(seen.removed, group.block, group.lines, found.cells);
     }
 
     void read_ways(const Bundle& bundle, Seen& seen) {
@@ -243,8 +243,7 @@ class Splitter {
     }
 
     std::size_t most_on(const Bundle& bundle, std::size_t reel, std::size_t scatter) const {
-        return tables_.scatters[scatter].on_reels[reel] ? sets_.most(bundle.sets[reel], scatter)
-                                                        : 0;
+        return sets_.most(bundle.sets[reel], scatter);
     }
 
     bool varies(const Bundle& bundle, std::size_t reel, std::size_t scatter) const {

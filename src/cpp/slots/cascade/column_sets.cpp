@@ -6,6 +6,7 @@ ColumnSets::ColumnSets(const SpinTables& tables, const Reader& reader, std::size
     : tables_(tables),
       reader_(reader),
       max_bytes_(max_bytes),
+      scatters_(tables.scatters.size()),
       expands_(std::ranges::any_of(tables.wilds, &Wild::expands)) {}
 
 void ColumnSets::reset(const std::vector<Columns>& reels) {
@@ -31,7 +32,7 @@ void ColumnSets::release(Sizes earlier) {
     sets_.resize(std::max(earlier.sets, kept_.sets));
     members_.resize(std::max(earlier.members, kept_.members));
     parts_.resize(std::max(earlier.parts, kept_.parts));
-    most_.resize(sets_.size() * tables_.scatters.size());
+    most_.resize(sets_.size() * scatters_);
 }
 
 RowBits ColumnSets::scatter_rows(const Window& window, std::size_t scatter) const {
@@ -64,12 +65,13 @@ void ColumnSets::add_part(std::size_t first_member) {
     sets_.push_back({Stacks(expands_ ? expanded(tables_, sample) : sample), weight,
                      static_cast<std::uint32_t>(first_member),
                      static_cast<std::uint32_t>(members.size())});
-    for (std::size_t scatter = 0; scatter < tables_.scatters.size(); ++scatter) {
+    for (std::size_t scatter = 0; scatter < scatters_; ++scatter) {
         std::size_t most = 0;
         for (const Member& member : members) {
             most = std::max(most, count(scatter_rows(member.window, scatter)));
         }
-        most_.push_back(static_cast<std::uint8_t>(most));
+        const bool counts = tables_.scatters[scatter].on_reels[members[0].reel];
+        most_.push_back(static_cast<std::uint8_t>(counts ? most : 0));
     }
 }
 

@@ -65,9 +65,9 @@ class ColumnSets {
     const ColumnSet& operator[](SetId set) const { return sets_[set]; }
     const Member& member(SetId set, std::size_t i) const { return members_[sets_[set].first + i]; }
 
-    // The most cells of a scatter that a member shows.
+    // The most cells that a member adds to a scatter's count.
     std::size_t most(SetId set, std::size_t scatter) const {
-        return most_[set * tables_.scatters.size() + scatter];
+        return most_[set * scatters_ + scatter];
     }
     RowBits scatter_rows(const Window& window, std::size_t scatter) const;
 
@@ -106,6 +106,7 @@ class ColumnSets {
     const SpinTables& tables_;
     const Reader& reader_;
     std::size_t max_bytes_;
+    std::size_t scatters_;
     bool expands_;
 
     std::vector<ColumnSet> sets_;

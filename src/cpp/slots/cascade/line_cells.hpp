@@ -20,14 +20,13 @@ class LineCells {
         }
     }
 
-    // `lines` has a bit for each of the 64 lines of a block.
-    CellSet of(std::size_t block, Word lines) const {
-        CellSet cells;
-        const std::size_t end = std::min(by_byte_.size(), 8 * block + 8);
-        for (std::size_t byte = 8 * block; byte < end; ++byte, lines >>= 8) {
-            cells |= by_byte_[byte][lines & 0xff];
+    // Adds the lines' cells on some reels. `lines` has a bit for each of the 64 lines of a block.
+    void add_to(CellSet& cells, std::size_t block, Word lines, const CellSet& reels) const {
+        CellSet along;
+        for (const auto* table = &by_byte_[8 * block]; lines != 0; ++table, lines >>= 8) {
+            along |= (*table)[lines & 0xff];
         }
-        return cells;
+        cells |= along & reels;
     }
 
   private:
