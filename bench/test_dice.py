@@ -56,7 +56,7 @@ CASES = {
         "dyce",
         lambda: 2 @ ice_die(6) + ice_deck(1).deal(1).sum(),
         lambda: 2 @ dyce.H(6) + dyce.H(13),
-        rounds=30,
+        rounds=1000,
     ),
     "4d6kh3": Case(
         "4d6kh3",
@@ -64,7 +64,7 @@ CASES = {
         "dyce",
         lambda: ice_die(6).pool(4).highest(3).sum(),
         lambda: dyce_highest(4, 6, 3),
-        rounds=30,
+        rounds=1000,
     ),
     "2d20kl1 - 1d4 + 3": Case(
         "2d20kl1 - 1d4 + 3",
@@ -72,7 +72,7 @@ CASES = {
         "dyce",
         lambda: ice_die(20).pool(2).lowest(1).sum() - ice_die(4) + 3,
         lambda: (2 @ dyce.P(20)).at(0) - dyce.H(4) + 3,
-        rounds=30,
+        rounds=1000,
     ),
     "100d6": Case("100d6", 50, "dyce", lambda: 100 @ ice_die(6), lambda: 100 @ dyce.H(6)),
     "1000d6": Case(
@@ -100,7 +100,12 @@ def as_distribution(peer_result):
 def test_pyprobe(race, name):
     case = CASES[name]
     result = race(
-        name, "pyprobe", lambda: dice.parse(case.notation), answer, target=case.target, rounds=30
+        name,
+        "pyprobe",
+        lambda: dice.parse(case.notation),
+        answer,
+        target=case.target,
+        rounds=max(30, case.rounds),
     )
     assert result.total > 1
 
