@@ -19,6 +19,7 @@ SIZES = {
     },
     **{f"5x4, 200 stops, {n} lines": ("lines-5x4-100-100", 200, n) for n in (10, 25, 50, 100)},
     "5x4, 40 lines, 300 stops, a fifth wild": ("wild-5x4-40-300", None, None),
+    "5x4, 40 lines, 300 stops, both ways": ("both-5x4-40-100", 300, None),
 }
 
 
