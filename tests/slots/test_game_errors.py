@@ -161,6 +161,7 @@ PAST_A_LIMIT = {
 DOUBTFUL = [
     ({"pays": {"X": {3: 1}}}, "pays.X: 'X' is on no reel"),
     ({"pays": {"a ": {3: 1}}}, "pays.a : 'a ' is on no reel, but 'A' is, which differs only in"),
+    ({"reels": ["A A.", "A", "A"]}, "'A.' is a blank, but differs from 'A' only in punctuation"),
     ({"reels": ["A a", "A", "A"]}, "reels: 'a' is a blank, but differs from 'A' only in"),
     ({"reels": ["\xe9 e\u0301"], "pays": {"\xe9": {1: 1}}}, "how its letters are encoded"),
     ({"pays": {"A": {3: 1, 4: 2}}}, "pays.A: a count of 4 cannot occur; the reels allow at most 3"),

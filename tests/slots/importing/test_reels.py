@@ -160,7 +160,7 @@ def test_an_ambiguous_file_names_the_option_that_settles_it(
         (text([NAMES, *columns()]).replace("10,777,H1", "10,,H1"), "cell B5: reel 2 has a gap"),
         (text(columns()).replace("L1,H1,L2", ",H1,L2"), "cell A1: reel 1 has a gap"),
         (text([NAMES, *columns()]) + "#REF!,,\n", "cell A14: .* error #REF!"),
-        ("Reel 1,Reel 2,Reel 3\nA,,B\nB,,A\n", "'Reel 2' has no symbols"),
+        ("Reel 1,Reel 2,Reel 3\nA,,B\nB,,A\n", "'Reel 2' has nothing below it"),
         ("Symbol,Reel 1\nA,1.5\nB,2\n", "cell B2: a symbol's count must be a whole number"),
         ("Symbol,Reel 1\nA,1\nB,-2\n", "cell B3: a symbol's count must be at least 0"),
         ("reel,stop,symbol\n1,1,A\n1,2,B\n2,1,A\n2,2,B\n", "a row for each stop"),

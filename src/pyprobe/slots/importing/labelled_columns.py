@@ -43,7 +43,7 @@ def label_columns(header: Rows, body: Rows) -> list[Column]:
     columns = [Column(best[i], cells) for i, cells in enumerate(transposed(body))]
     for column in columns:
         if not filled(column.cells) and labels.reel_number(column.label) is not None:
-            raise column.cells[0].error(f"{shown(column.label)} has no symbols")
+            raise column.cells[0].error(f"{shown(column.label)} has nothing below it")
     return [columns[i] for i in full]
 
 

@@ -114,7 +114,7 @@ class _Survey:
         """A symbol that no rule names, on the reels beside its near twin."""
         twins: dict[str, list[str]] = {}
         for symbol in self._on_reels:
-            twins.setdefault(values.squeezed(symbol), []).append(symbol)
+            twins.setdefault(_likeness(symbol), []).append(symbol)
         if len(twins) == len(self._on_reels):
             return
         named = set().union(*(_named(read.spin) for read in self._spins))
@@ -128,7 +128,7 @@ class _Survey:
                     )
 
     def _missing(self, name: str) -> str:
-        twins = [s for s in self._on_reels if values.squeezed(s) == values.squeezed(name)]
+        twins = [s for s in self._on_reels if _likeness(s) == _likeness(name)]
         if not twins:
             return f"{name!r} is on no reel"
         return (
@@ -183,7 +183,15 @@ def _most_in_window(reel: Reel, symbols: frozenset[str]) -> int:
     return next(count for count in range(height, -1, -1) if count in counts)
 
 
+def _likeness(symbol: str) -> str:
+    """What near twins share."""
+    squeezed = values.squeezed(symbol)
+    return squeezed.strip(".,;:'\"`") or squeezed
+
+
 def _difference(first: str, second: str) -> str:
+    if values.squeezed(first) != values.squeezed(second):
+        return "punctuation"
     if "".join(first.split()).casefold() == "".join(second.split()).casefold():
         return "letter case or spaces"
     return f"how its letters are encoded ({first!a} and {second!a})"
