@@ -91,6 +91,12 @@ def test_medium_games_match_the_scan(kind, seed):
     assert merged(spin) == merged(spin, threads=3) == scanned(spin)
 
 
+def test_a_cascade_counts_scatters_only_on_their_reels():
+    scatter = {"on_reels": [True, False, True], "pays": {2: 7}}
+    spec = {"reels": ["S A"] * 3, "pays": {}, "scatters": {"S": scatter}, "cascade": {}}
+    assert slots.analyze(quiet_game(spec), method="merge").rtp == Fraction(7, 4)
+
+
 @pytest.mark.parametrize("kind", [kind for kind in KINDS if kind != "anywhere"])
 @pytest.mark.parametrize("count_scatters", ["last", "each"])
 def test_cascades_match_the_scan_on_any_budget(kind, count_scatters):

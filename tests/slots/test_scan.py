@@ -61,6 +61,17 @@ def test_random_games(seed):
         assert_matches_reference(spin)
 
 
+def test_of_two_wilds_that_pay_alike_the_first_listed_is_paid():
+    spec = {
+        "reels": ["X A", "W B"],
+        "pays": {"W": {2: 5}, "X": {2: 5}},
+        "wilds": {"W": {}, "X": {}},
+        "cascade": {},
+    }
+    (step,) = assert_matches_reference(paid_spin(spec)).steps
+    assert step.credits == {("symbol", "W"): 5}
+
+
 def large_game(seed, wins, reels, rows, symbols):
     """Long strips of a few common symbols, which come last in order, and many rare ones."""
     rng = random.Random(seed)

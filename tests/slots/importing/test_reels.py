@@ -115,6 +115,11 @@ def test_counts(tmp_path, content):
     assert read(tmp_path, "reels", content, {}) == [{"A": 2, "10": 3}, {"A": 2, "0": 4}]
 
 
+def test_a_last_stop_beside_padding_is_no_total(tmp_path):
+    content = "Reel 1,Reel 2\nA,B\nB,A\nTotal,-1\n"
+    assert read(tmp_path, "reels", content, {}) == [["A", "B", "Total"], ["B", "A"]]
+
+
 def test_weights_in_the_cells_or_beside_them(tmp_path):
     expected = {"reels": [["B", "H_1", "B"], ["7", "B"]], "weights": [[2, 1, 30], [5, 0]]}
     in_cells = "B_2.0,7_5.0\nH_1_1.0,B_0\nB_30.0,\n"

@@ -9,6 +9,7 @@ from pyprobe.slots.importing.labelled_columns import Column, choose_reels, label
 from pyprobe.slots.importing.reel_counts import is_count_table, read_counts
 from pyprobe.slots.importing.reel_header import split_header
 from pyprobe.slots.importing.regions import (
+    USUAL_PADDING,
     Rows,
     bands,
     filled,
@@ -126,7 +127,7 @@ def _first_break(cells: Row) -> Cell:
 
 def _refuse_strange_column(reels: list[Column], source: Source, hints: Hints) -> None:
     """Stop at a column, such as one of remarks, that alone shares no symbol with the others."""
-    symbols = [{*texts(reel.cells)} - {"-1"} for reel in reels]
+    symbols = [{*texts(reel.cells)} - {USUAL_PADDING} for reel in reels]
     seen = Counter(symbol for own in [*symbols, hints.symbols] for symbol in own)
     apart = [r for r, own in zip(reels, symbols, strict=True) if all(seen[s] == 1 for s in own)]
     if len(apart) == 1 and len(reels) > 2 and not labels.numbered(apart[0].label):
@@ -157,7 +158,7 @@ def _read_weights(columns: list[Column], strips: Sequence[Row]) -> list[list[int
         )
     for column, strip in zip(columns, strips, strict=True):
         for extra in filled(column.cells[len(strip) :]):
-            if extra.text not in ("0", "-1"):
+            if extra.text not in ("0", USUAL_PADDING):
                 raise extra.error("this weight has no symbol beside it")
     return [
         [cell.whole("a stop's weight") for cell in column.cells[: len(strip)]]

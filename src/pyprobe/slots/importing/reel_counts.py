@@ -6,6 +6,7 @@ from itertools import dropwhile
 from pyprobe.slots.importing import labels
 from pyprobe.slots.importing.labelled_columns import Column, choose_reels
 from pyprobe.slots.importing.regions import (
+    USUAL_PADDING,
     listed,
     texts,
 )
@@ -85,5 +86,5 @@ def _has_counts(columns: list[Column]) -> bool:
 
 def _is_numeric(column: Column) -> bool:
     """Whether it is mostly numbers; one slip of the keys should get its own message."""
-    cells = [cell for cell in column.cells if cell.text not in (*_NO_STOPS, "-1")]
+    cells = [cell for cell in column.cells if cell.text not in (*_NO_STOPS, USUAL_PADDING)]
     return 4 * sum(cell.is_number for cell in cells) >= 3 * len(cells)

@@ -5,7 +5,7 @@ from string import ascii_uppercase
 
 from pyprobe.exact import shown
 from pyprobe.slots.importing import labels
-from pyprobe.slots.importing.regions import Rows, filled, texts, transposed
+from pyprobe.slots.importing.regions import USUAL_PADDING, Rows, filled, texts, transposed
 from pyprobe.slots.importing.source import Hints, Source
 from pyprobe.slots.importing.stops import Census
 from pyprobe.tables.grid import Row
@@ -91,7 +91,9 @@ def _is_lengths(row: Row, below: Rows) -> bool:
     if len(cells) < max(2, len(filled(row)) - 1):
         return False
     columns = transposed(below)
-    stops = [[text for text in texts(columns[place]) if text != "-1"] for place, _ in cells]
+    stops = [
+        [text for text in texts(columns[place]) if text != USUAL_PADDING] for place, _ in cells
+    ]
     return all(
         cell.text == str(len(reel)) and cell.text not in reel
         for (_, cell), reel in zip(cells, stops, strict=True)

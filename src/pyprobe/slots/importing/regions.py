@@ -13,6 +13,8 @@ from pyprobe.tables.numerals import readings
 
 Rows = Sequence[Row]
 
+USUAL_PADDING = "-1"
+
 _MAX_PARTS = 200
 _MOST_LISTED = 8
 _MOST_FOOTER_ROWS = 10
@@ -73,7 +75,8 @@ def without_footer(rows: Rows, symbols: Container[str]) -> tuple[list[Row], list
     middle = texts(rows[(end - 1) // 2])
     while end > max(1, len(rows) - _MOST_FOOTER_ROWS):
         first, *rest = texts(rows[end - 1])
-        is_total = labels.is_total(first) and rest and all(map(readings, rest))
+        figures = set(rest) - {USUAL_PADDING}
+        is_total = labels.is_total(first) and figures and all(map(readings, figures))
         is_remark = labels.is_remark(first) and 2 * len(rest) < len(middle)
         if not (is_total or is_remark) or labels.is_remark(middle[0]):
             break

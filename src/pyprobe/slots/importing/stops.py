@@ -6,12 +6,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from pyprobe.exact import shown
-from pyprobe.slots.importing.regions import Rows, filled, texts
+from pyprobe.slots.importing.regions import USUAL_PADDING, Rows, filled, texts
 from pyprobe.slots.importing.source import Hints, Source
 from pyprobe.tables import Cell
 from pyprobe.tables.grid import Row
 
-_USUAL_PADDING = "-1"
 _WEIGHTED = re.compile(r"(.+)_([0-9]{1,30}(?:\.[0-9]{1,30})?)")
 _WHOLE_AS_FLOAT = re.compile(r"([0-9]+)\.0+")
 _MISSING = ("nan", "null", "none", "<na>", "-", "--", "–")
@@ -59,7 +58,7 @@ class Census:
 def without_padding(strips: Sequence[Row], source: Source, hints: Hints) -> list[Row]:
     """Each reel's cells up to its end. A gap before that is an error."""
     padding = source.get("padding")
-    ends = ("", _USUAL_PADDING if padding is None else padding)
+    ends = ("", USUAL_PADDING if padding is None else padding)
     cut = []
     for number, strip in enumerate(strips, 1):
         length = len(strip)
