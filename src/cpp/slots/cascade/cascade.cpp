@@ -131,7 +131,7 @@ class Splitter {
                        double share) {
         if (share > 0 && (index > 2 || alive.empty()))
             job_.control.advance(std::exchange(share, 0));
-        survivals_ += seen.prize.wins() | (index == Opening().size() && !alive.empty());
+        survivals_ += seen.prize.wins() || (index == Opening().size() && !alive.empty());
         if (alive.empty()) return settle(bundle, seen);
         const ProbeLayer& layer = job_.plan.layers[index];
         const SetId whole = bundle.sets[layer.reel];

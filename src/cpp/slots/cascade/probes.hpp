@@ -107,7 +107,7 @@ class ProbeLayer {
         std::array<Word, 64> upper{};
         std::array<Word, 64> lower{};
 
-        Word through(std::size_t rows) const { return upper[rows % 64] | lower[rows / 64]; }
+        Word through(std::size_t bits) const { return upper[bits % 64] | lower[bits / 64]; }
     };
 
     Word low_place_ = 0;

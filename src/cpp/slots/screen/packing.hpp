@@ -14,7 +14,7 @@ class Packing {
 
     explicit Packing(const SpinTables& tables)
         : reels_(tables.reels.size()),
-          symbol_bits_(std::max<std::size_t>(std::bit_width(tables.symbols - 1), 1)),
+          symbol_bits_(static_cast<std::size_t>(std::bit_width((tables.symbols - 1) | 1U))),
           row_bits_(reels_ * symbol_bits_) {
         if (tables.wins != Wins::kLines || row_bits_ > SparseTable::kMostBits) return;
         std::size_t rows = 0;
