@@ -111,6 +111,14 @@ def test_observed_games(run, data, tmp_path):
         assert "read as turns" in run(f"{line} --observed moves.txt", status=2).stderr
 
 
+@pytest.mark.filterwarnings("always::pyprobe.PyprobeWarning")
+def test_a_heading_of_the_other_unit_is_pointed_out(run, tmp_path):
+    (tmp_path / "class.csv").write_text("Number of moves,count\n12,10\n13,12\n11,3\n")
+    line = "analyze 8 --capacity 4 --observed class.csv"
+    assert "headed 'number of moves', but read as turns" in run(line).stderr
+    assert "headed" not in run(f"{line} --unit moves").stderr
+
+
 def test_charts_are_written_but_never_over_an_input(run, tmp_path):
     (tmp_path / "class.svg").write_text("2\n3\n")
     run("simulate 3 --rounds 10 --capacity 1 --plot both.svg")

@@ -1,11 +1,14 @@
 """The options that name a file of observed results."""
 
-from collections.abc import Callable
+import warnings
+from collections.abc import Callable, Iterable
 from functools import wraps
 from typing import Any, Literal, NamedTuple
 
 import click
 
+from pyprobe.errors import PyprobeWarning
+from pyprobe.exact import shown
 from pyprobe.stats.distribution import Distribution
 
 
@@ -15,10 +18,15 @@ class ObservedFile(NamedTuple):
     cells: str | None
     layout: Literal["list", "counts"] | None
 
-    def read(self) -> Distribution:
-        from pyprobe.stats.observed import read_observed
+    def read(self, wrong_words: Iterable[str] = (), read_as: str = "") -> Distribution:
+        """Warns if one of `wrong_words` heads the outcomes."""
+        from pyprobe.stats.observed import read_with_heading
 
-        return read_observed(self.path, sheet=self.sheet, cells=self.cells, layout=self.layout)
+        counts, heading = read_with_heading(*self)
+        if not {*heading.split()}.isdisjoint(wrong_words):
+            text = f"{self.path}: the results are headed {shown(heading)}, but read as {read_as}"
+            warnings.warn(text, PyprobeWarning, stacklevel=1)
+        return counts
 
 
 def observed_options(command: Callable[..., None]) -> Callable[..., None]:

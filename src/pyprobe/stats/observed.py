@@ -30,6 +30,8 @@ _NUMBERING = re.compile(
     r"(match|game|round|trial|attempt|run|student|pupil|player|team|row)( (no|nr|number|id))?"
     r"|(roll|throw) (no|nr|number)|no|nr|id|index|name|"
 )
+# Headings that mean counts only where they stand after outcomes. "?" is the lack of a heading.
+_PERHAPS_COUNT = re.compile(r"[nf?]|number|amount|quantity|hits|")
 _SUMMARY = re.compile(r"(grand )?totals?|sum|all|mean|average")
 _MISTYPED_NUMBER = re.compile(r"[^\w\s]*[0-9]\S*|\S[0-9]+")
 _SETTLE = "--layout and --cells (in Python, layout= and cells=)"
@@ -48,23 +50,31 @@ def read_observed(
     picks a range such as "B2:C24" or "E:E". `layout` settles a table that could be either: with
     "list" every number is an outcome, and with "counts" each outcome is followed by its count.
     """
+    return read_with_heading(path, sheet, cells, layout)[0]
+
+
+def read_with_heading(
+    path: PathLike, sheet: str | None, cells: str | None, layout: Layout | None
+) -> tuple[Distribution, str]:
+    """The results, and the words that head their outcomes."""
     if layout is not None and layout not in LAYOUTS:
         raise InputError(f'layout must be "list" or "counts", not {shown(layout)}')
     grid = read_grid(path, sheet, cells)
     headings, rows = _split(grid)
     if layout == "list":
         counts = _listed(cell for row in rows for cell in row if not _is_label(cell, row))
+        heading = " ".join(map(_words, headings))
     else:
-        counts = _read_table(grid, headings, rows, layout)
+        counts, heading = _read_table(grid, headings, rows, layout)
     try:
-        return to_counts(counts)
+        return to_counts(counts), heading
     except InputError as error:
         raise type(error)(f"{grid.origin}: {error}") from None
 
 
 def _read_table(
     grid: Grid, headings: _Cells, rows: list[_Cells], layout: Layout | None
-) -> dict[Exact, int]:
+) -> tuple[dict[Exact, int], str]:
     if _runs_across(headings, rows):
         rows = [column for column in zip(*rows, strict=True) if _filled(column)]
         headings = () if _has_number(rows[0]) or _looks_mistyped(rows[0]) else rows.pop(0)
@@ -73,13 +83,13 @@ def _read_table(
     words = [_words(heading) for heading in headings] or ["?"] * len(columns)
     outcomes, counts = _choose_columns(grid, words, columns, layout)
     if counts is None:
-        return _listed(columns[outcomes])
+        return _listed(columns[outcomes]), words[outcomes]
     tally = _counted(columns[outcomes], columns[counts])
     if summary and _words(summary[outcomes]) not in ("mean", "average") and summary[counts].text:
         stated, found = summary[counts].whole("the sum of the counts"), sum(tally.values())
         if stated != found:
             raise summary[counts].error(f"the counts add up to {shown(found)}, not {shown(stated)}")
-    return tally
+    return tally, words[outcomes]
 
 
 def _split(grid: Grid) -> tuple[_Cells, list[_Cells]]:
@@ -170,12 +180,18 @@ def _choose_columns(
             return outcomes[0], None
     if len(numeric) == 2 and named in ([], numeric[:1]) and not counts:
         first = columns[numeric[0]]
-        is_tally = named or (_in_order(first) and not _numbers_rows(first))
-        if len(first) > 1 and not _repeats(first) and is_tally:
+        if named:
+            is_tally = bool(_PERHAPS_COUNT.fullmatch(words[numeric[1]]))
+        else:
+            is_tally = _in_order(first) and not _numbers_rows(first)
+        # Text before the numbers, such as names, makes each row one game.
+        is_log = any(map(_filled, columns[: numeric[0]]))
+        if len(first) > 1 and not _repeats(first) and is_tally and not is_log:
             return numeric[0], numeric[1]
     raise grid.error(
         f"it is not clear which of its {len(numeric):,} columns of numbers are outcomes and which "
-        f'are counts; head them "total" and "count", or say so with {_SETTLE}'
+        "are counts. For a list of results, name their column, as in --cells B:B (cells= in "
+        'Python). For a tally, head the columns "total" and "count", or give --layout counts'
     )
 
 

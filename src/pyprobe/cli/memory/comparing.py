@@ -94,7 +94,8 @@ def comparison_options(command: Callable[..., None]) -> Callable[..., None]:
             from pyprobe.reports.pictures import picture_format
 
             picture_format(plot)
-        inputs, counts = ([observed.path], observed.read()) if observed else ([], None)
+        inputs = [observed.path] if observed else []
+        counts = observed.read({*UNITS} - {unit}, f"{unit}; see --unit") if observed else None
         command(compared=Comparison(unit, to_confidence(confidence), plot, inputs, counts), **rest)
 
     return gathered
