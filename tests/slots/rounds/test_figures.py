@@ -86,6 +86,21 @@ def test_other_bets_have_the_rtp_of_their_own_games(keys, in_parts):
     assert len({bet.rtp for bet in result.bets} | {result.rtp}) == 3
 
 
+@pytest.mark.parametrize(
+    ("scatter", "passes"),
+    [
+        ({"pays": {2: 1, 3: 5}, "spins": {"3+": 1}}, True),
+        ({"pays": {"3+": 5}, "spins": {3: 1}}, True),
+        ({"pays": {3: 5, 4: 9}, "spins": {"3+": 1}}, False),
+        ({"pays": {"3+": 5}, "spins": {3: 1, 4: 2}}, False),
+    ],
+)
+def test_only_a_listed_award_fails_for_being_out_of_reach(scatter, passes):
+    spec = {"rows": 2, "lines": [[0] * 3], "reels": ["S A - -"] * 3, "pays": {}}
+    result = slots.analyze(quiet_game(spec | {"scatters": {"S": scatter}}))
+    assert bool(result.check_limits(max_odds=1000)) == passes
+
+
 def test_award_odds_count_every_mode():
     odds = slots.analyze(one_reel(pays={"A": {1: 2}, "Z": {1: 9}})).award_odds
     assert odds == (

@@ -183,7 +183,8 @@ def _bands(result: SimulatedFigures) -> Table:
         ]
         for band in (result.capped or result).win_bands()
     ]
-    return Table("Win bands", ["Win, in bets", "Rounds", "Chance", "RTP"], rows)
+    title = "Win bands" + ", after the cap" * bool(result.capped)
+    return Table(title, ["Win, in bets", "Rounds", "Chance", "RTP"], rows)
 
 
 def _check_row(check: FigureCheck) -> list[str]:

@@ -67,15 +67,21 @@ def _entry_hits(spin: Spin) -> dict[Entry, int]:
         hits[row.source][row.length] += row.hits
     tables = {Source("symbol", name): table for name, table in spin.pays.items()}
     tables |= {Source("scatter", name): found.prizes for name, found in spin.scatters.items()}
-    entries: dict[Entry, int] = {
-        (source, low, prize): sum(hits[source][count] for count in range(low, high + 1))
-        for source, table in tables.items()
-        for low, high, prize in reversed(prize_spans(table))
-    }
+    entries: dict[Entry, int] = {}
+    for source, table in tables.items():
+        for low, high, prize in reversed(prize_spans(table)):
+            found = sum(hits[source][count] for count in range(low, high + 1))
+            if found or not low or not _only_goes_on(prize, table[low - 1]):
+                entries[source, low, prize] = found
     for pattern in spin.patterns:
         source = Source("symbol", pattern.name)
         entries[source, None, pattern.prize] = sum(hits[source].values())
     return entries
+
+
+def _only_goes_on(prize: Prize, before: Prize) -> bool:
+    """Whether it is no entry of its own, as when spins at "3+" outlast pays that end at 5."""
+    return prize.credits in (0, before.credits) and {*prize.awards} <= {*before.awards}
 
 
 def _prizes_a_play(bonus: Bonus) -> dict[Exact, Fraction]:
