@@ -1,8 +1,10 @@
 """How the time and peak memory of a slot count grow. Each size runs in a process of its own."""
 
 import multiprocessing
+import random
 import warnings
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -13,13 +15,28 @@ from pyprobe import slots
 STATUS = Path("/proc/self/status")
 pytestmark = pytest.mark.skipif(not STATUS.exists(), reason="reads peak memory as Linux gives it")
 
-SIZES = {
+
+def ways_with_multiplier_wilds():
+    spec, rng = resized("ways-6x4-100", rows=5), random.Random(1)
+    strips = [[stop for stop in reel.split() if stop != "W"] for reel in spec["reels"]]
+    for strip in strips[1:]:
+        for stop in rng.sample(range(len(strip)), round(0.15 * len(strip))):
+            strip[stop] = rng.choice(["W2", "W3"])
+    return spec | {"reels": strips, "wilds": {"W2": {"multiplier": 2}, "W3": {"multiplier": 3}}}
+
+
+GAMES = {
     **{
-        f"5x3, 20 lines, {n} stops": ("lines-5x3-20-1000", n, 20) for n in (50, 100, 250, 500, 1000)
+        f"5x3, 20 lines, {n} stops": partial(resized, "lines-5x3-20-1000", n)
+        for n in (50, 100, 250, 500, 1000)
     },
-    **{f"5x4, 200 stops, {n} lines": ("lines-5x4-100-100", 200, n) for n in (10, 25, 50, 100)},
-    "5x4, 40 lines, 300 stops, a fifth wild": ("wild-5x4-40-300", None, None),
-    "5x4, 40 lines, 300 stops, both ways": ("both-5x4-40-100", 300, None),
+    **{
+        f"5x4, 200 stops, {n} lines": partial(resized, "lines-5x4-100-100", 200, n)
+        for n in (10, 25, 50, 100)
+    },
+    "5x4, 40 lines, 300 stops, a fifth wild": partial(resized, "wild-5x4-40-300"),
+    "5x4, 40 lines, 300 stops, both ways": partial(resized, "both-5x4-40-100", 300),
+    "6x5 ways, 15% multiplier wilds": ways_with_multiplier_wilds,
 }
 
 
@@ -27,16 +44,15 @@ def peak_mb():
     return int(STATUS.read_text().split("VmHWM:")[1].split()[0]) // 1000
 
 
-def solve(size):
+def solve(spec):
     warnings.simplefilter("ignore")
-    result = slots.analyze(slots.Game.from_dict(resized(*size)), threads=2)
+    result = slots.analyze(slots.Game.from_dict(spec), threads=2)
     return f"RTP {float(result.rtp):.4%}, peak {peak_mb()} MB"
 
 
-@pytest.mark.parametrize("name", SIZES)
+@pytest.mark.parametrize("name", GAMES)
 def test_growth(race, name):
+    spec = GAMES[name]()
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
         process.submit(peak_mb).result()
-        race(
-            f"growth: {name}", "cpp", lambda: process.submit(solve, SIZES[name]).result(), rounds=1
-        )
+        race(f"growth: {name}", "cpp", lambda: process.submit(solve, spec).result(), rounds=1)
