@@ -83,5 +83,6 @@ def test_simulation(race, name, threads):
         target=1.8 if threads == 2 else None,
         guide=SPINS / rate if rate and threads == 2 else None,
         scale=SPINS / rounds,
+        rounds=5,
         spins=SPINS,
     )

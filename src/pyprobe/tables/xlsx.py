@@ -30,6 +30,7 @@ DAMAGE = (
 )
 """What reading a damaged workbook raises. `InputError` is a `ValueError`: catch it first."""
 
+_CHUNK_BYTES = 4096
 _MAX_DEPTH = 64
 _MAX_LISTED = 100_000
 _BUILT_IN_DATES = frozenset(map(str, [*range(14, 23), *range(27, 37), *range(45, 48)]))
@@ -177,7 +178,9 @@ class Workbook:
         count = 0
         with self._archive.open(info) as packed:
             while True:
-                chunk = packed.read(MEGABYTE // 4)
+                # A small chunk's elements are gone before the garbage collector keeps them. But
+                # expat reads an unfinished tag again with each chunk, so then they grow.
+                chunk = packed.read(max(_CHUNK_BYTES, min(stream.stalled, MEGABYTE // 4)))
                 elements = stream.feed(chunk)
                 if (count := count + len(elements)) > MAX_ITEMS:
                     raise LimitError(f"{self._file}: {part} has over {MAX_ITEMS:,} elements")
@@ -191,7 +194,7 @@ class _XmlStream:
         self._open: list[tuple[str, dict[str, str]]] = [("", {})]
         self._closed: list[tuple[str, str, dict[str, str], str]] = []
         self._text: list[str] = []
-        self._stalled = 0
+        self.stalled = 0
         self._parser = expat.ParserCreate()
         self._parser.buffer_text = True
         self._parser.StartElementHandler = self._start
@@ -202,8 +205,8 @@ class _XmlStream:
     def feed(self, chunk: bytes) -> list[tuple[str, str, dict[str, str], str]]:
         self._parser.Parse(chunk, not chunk)
         closed, self._closed = self._closed, []
-        self._stalled = 0 if closed else self._stalled + len(chunk)
-        if self._stalled > MEGABYTE:
+        self.stalled = 0 if closed else self.stalled + len(chunk)
+        if self.stalled > MEGABYTE:
             raise ValueError("one XML element is longer than any spreadsheet writes")
         return closed
 
