@@ -3,6 +3,7 @@
 import subprocess
 import sys
 from functools import partial
+from timeit import timeit
 
 import pytest
 
@@ -49,8 +50,8 @@ def spins_in(spec):
 
 
 def race_merge(race, case, spec, guide=None, target=None):
-    rounds = 3 if guide is None or guide > 0.5 else 15
     call = partial(figures, spec, backend="cpp")
+    rounds = max(3, min(100, round(1 / timeit(call, number=1))))  # About a second in all.
     race(
         case, "merge", call, answer, target=target, guide=guide, rounds=rounds, spins=spins_in(spec)
     )
