@@ -34,7 +34,7 @@ void WildWaysRule::step(std::size_t layer, Words state, std::size_t sign, Outcom
     if (sign == 0) pay(seen, layer);
     for (const Word symbol : signs_[layer][sign]) {
         const auto wild = std::ranges::find(wilds, symbol, &Wild::symbol) - wilds.begin();
-        const Word longer = seen | (Word{1} << wild);
+        const Word longer = seen | (Word{1} << static_cast<std::size_t>(wild));
         if (is_last(layer)) {
             pay(longer, layer + 1);
         } else {

@@ -37,7 +37,7 @@ inline void drop(std::false_type, const Strip& strip, Window& window, RowBits re
     std::size_t fallen = window.rows();
     for (std::size_t row = fallen; row-- > 0;) {
         window.cells[fallen - 1] = window.cells[row];
-        fallen -= ~removed >> row & 1;
+        fallen -= (~Word{removed} >> row) & 1;
     }
     window.place = strip.raised(window, fallen);
     std::copy_n(strip.from(window.place), fallen, window.cells.begin());
