@@ -1,14 +1,11 @@
 """The options that name a file of observed results."""
 
-import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import wraps
 from typing import Any, Literal, NamedTuple
 
 import click
 
-from pyprobe.errors import PyprobeWarning
-from pyprobe.exact import shown
 from pyprobe.stats.distribution import Distribution
 
 
@@ -18,15 +15,11 @@ class ObservedFile(NamedTuple):
     cells: str | None
     layout: Literal["list", "counts"] | None
 
-    def read(self, wrong_words: Iterable[str] = (), read_as: str = "") -> Distribution:
-        """Warns if one of `wrong_words` heads the outcomes."""
+    def read(self) -> tuple[Distribution, str]:
+        """The results, and the words that head their outcomes."""
         from pyprobe.stats.observed import read_with_heading
 
-        counts, heading = read_with_heading(*self)
-        if not {*heading.split()}.isdisjoint(wrong_words):
-            text = f"{self.path}: the results are headed {shown(heading)}, but read as {read_as}"
-            warnings.warn(text, PyprobeWarning, stacklevel=1)
-        return counts
+        return read_with_heading(*self)
 
 
 def observed_options(command: Callable[..., None]) -> Callable[..., None]:

@@ -25,4 +25,5 @@ def command(report: Report, observed: ObservedFile | None) -> None:
     if observed is None:
         report.print(None)
     else:
-        report.print(observed.read(), inputs=[observed.path])
+        counts, _ = observed.read()
+        report.print(counts, inputs=[observed.path])

@@ -1,5 +1,6 @@
 """What `analyze` and `simulate` share: the model, the observed games and the chart."""
 
+import warnings
 from collections.abc import Callable
 from functools import wraps
 from typing import Any, NamedTuple
@@ -8,7 +9,8 @@ import click
 
 from pyprobe.cli.common import confidence_option, csv_option, json_option, plot_option, progress_bar
 from pyprobe.cli.observed_options import ObservedFile, observed_options
-from pyprobe.errors import InputError
+from pyprobe.errors import InputError, PyprobeWarning
+from pyprobe.exact import shown
 from pyprobe.memory.analysis import (
     DEFAULT_REMAINING,
     analyze,
@@ -68,6 +70,14 @@ class Comparison(NamedTuple):
         save(length_chart(setup, self.unit, model, run, self.observed), self.plot, self.inputs)
 
 
+def _read_as(unit: str, observed: ObservedFile) -> Distribution:
+    counts, heading = observed.read()
+    if any(word in UNITS and word != unit for word in heading.split()):
+        text = f"the results are headed {shown(heading)}, but read as {unit}; see --unit"
+        warnings.warn(f"{observed.path}: {text}", PyprobeWarning, stacklevel=1)
+    return counts
+
+
 def comparison_options(command: Callable[..., None]) -> Callable[..., None]:
     """Add the options of the output. Those of tests and charts reach the command as `compared`."""
 
@@ -94,8 +104,7 @@ def comparison_options(command: Callable[..., None]) -> Callable[..., None]:
             from pyprobe.reports.pictures import picture_format
 
             picture_format(plot)
-        inputs = [observed.path] if observed else []
-        counts = observed.read({*UNITS} - {unit}, f"{unit}; see --unit") if observed else None
+        inputs, counts = ([observed.path], _read_as(unit, observed)) if observed else ([], None)
         command(compared=Comparison(unit, to_confidence(confidence), plot, inputs, counts), **rest)
 
     return gathered
