@@ -5,9 +5,9 @@ import random
 import pytest
 
 from pyprobe.backends.selector import why_missing
-from pyprobe.slots.round.lowering import spins_of
+from pyprobe.slots.round.lowering import label_of, spins_of
 from pyprobe.slots.run import RunOptions
-from pyprobe.slots.run.counting import Run, SpinCounter, label_of
+from pyprobe.slots.run.counting import Run, SpinCounter
 from pyprobe.slots.spin.request import PLAIN
 
 

@@ -14,7 +14,7 @@ from pyprobe.slots.run import RunOptions, kernels, pace, parts
 from pyprobe.slots.run.boxes import size
 from pyprobe.slots.run.job import Extent
 from pyprobe.slots.run.ledger import Ledger
-from pyprobe.slots.run.worker import Outcome
+from pyprobe.slots.run.worker import PartResult
 from tests.runs.support import count, counted, line_game, needs
 from tests.slots.random_games import quiet_game, random_game
 
@@ -148,7 +148,7 @@ def test_linear_parts_grow_to_a_few_seconds_and_shrink_at_the_end():
     while ledger.waiting:
         box = ledger.next_part(workers=2)
         sizes.append(size(box))
-        ledger.enter(box, Outcome(0, size(box) / 10**6, ("", 0, 0)))
+        ledger.enter(box, PartResult(0, size(box) / 10**6, ("", 0, 0)))
     assert max(sizes) == pytest.approx(5 * 10**6, rel=0.01)
     assert max(sizes[-3:]) < 3 * 10**5
     assert len(sizes) < 40

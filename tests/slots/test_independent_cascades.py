@@ -14,7 +14,7 @@ from pyprobe.errors import InputError, LimitError
 from pyprobe.slots import reference
 from pyprobe.slots.reference.landing import Reels
 from pyprobe.slots.reference.playing import read_screen
-from pyprobe.slots.run.falling import chain_moments
+from pyprobe.slots.run.independent import chain_moments
 from pyprobe.stats.uncertain import Bounded
 
 # It wins N times in a row, with P(N ≥ n) = 4⁻ⁿ, E[N] = 1/3 and E[N²] = 5/9.

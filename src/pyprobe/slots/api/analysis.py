@@ -17,11 +17,11 @@ from pyprobe.slots.figures.other_bets import with_uncounted_spins
 from pyprobe.slots.figures.solved_round import SolvedRound
 from pyprobe.slots.game import Game, to_game
 from pyprobe.slots.model.rules import Rules
-from pyprobe.slots.round.lowering import is_plain, is_slow_to_solve, spins_of
+from pyprobe.slots.round.lowering import is_plain, is_slow_to_solve, label_of, spins_of
 from pyprobe.slots.round.outcomes import refuse_endless
 from pyprobe.slots.round.ranges import to_float
 from pyprobe.slots.run import RunOptions
-from pyprobe.slots.run.counting import SpinCounter, label_of
+from pyprobe.slots.run.counting import SpinCounter
 from pyprobe.slots.run.notice import Notice
 from pyprobe.slots.spin.counts import TooManyWinsError
 from pyprobe.slots.spin.methods import keeps_steps

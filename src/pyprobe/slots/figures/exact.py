@@ -34,7 +34,7 @@ from pyprobe.slots.round.solver import Figure
 from pyprobe.slots.run import RunOptions
 from pyprobe.slots.run.counting import SpinCounter
 from pyprobe.slots.spin.means import line_hit_rate
-from pyprobe.slots.spin.methods import falls_independently, why_not
+from pyprobe.slots.spin.methods import is_independent_cascade, why_not
 from pyprobe.stats.base import Number
 from pyprobe.stats.distribution import Distribution, pooled
 from pyprobe.stats.uncertain import Estimate
@@ -288,7 +288,7 @@ class Figures(RoundFigures):
 
     @property
     def _has_endless_spins(self) -> bool:
-        return any(falls_independently(spin) for _, spin in spins_of(self._game._rules))
+        return any(is_independent_cascade(spin) for _, spin in spins_of(self._game._rules))
 
     @cached_property
     def overlaps(self) -> tuple[par.Overlap, ...]:

@@ -20,7 +20,7 @@ from pyprobe.slots.round.lowering import spins_of
 from pyprobe.slots.round.ranges import as_chance, ends, quotient, root, share, total
 from pyprobe.slots.round.solver import Figure, Moments
 from pyprobe.slots.spin.counts import RAREST_NUMBER
-from pyprobe.slots.spin.methods import falls_independently
+from pyprobe.slots.spin.methods import is_independent_cascade
 from pyprobe.stats.base import Number
 
 if TYPE_CHECKING:
@@ -140,7 +140,7 @@ class FeatureFigures(WinFigures):
     def starts(self) -> tuple[FeatureStart, ...]:
         """Its worth by the number of spins, or of plays, that started it."""
         solution, rows = self._solved.solution, []
-        is_endless = any(falls_independently(spin) for _, spin in spins_of(self._solved.rules))
+        is_endless = any(is_independent_cascade(spin) for _, spin in spins_of(self._solved.rules))
         for number in sorted({edge.children[0].number for edge in self._start.edges}):
             step = Step(None, [e for e in self._start.edges if e.children[0].number == number])
             chance = as_chance(total(edge.chance for edge in step.edges))

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from pyprobe.exact import Exact
 from pyprobe.slots.figures.prizes import prize_spans
-from pyprobe.slots.figures.solved_round import PlayedSpin, SolvedRound
+from pyprobe.slots.figures.solved_round import PlayedVariant, SolvedRound
 from pyprobe.slots.model.rules import Award, Bonus, Prize, Spin
 from pyprobe.slots.round.bonuses import endings, split_prizes
 from pyprobe.slots.round.graph import Won
@@ -19,7 +19,7 @@ from pyprobe.slots.spin.counts import Source, SpinCounts
 from pyprobe.slots.spin.means import combinations
 from pyprobe.slots.spin.methods import why_not
 
-Count = Callable[[Spin], SpinCounts]
+PlainCount = Callable[[Spin], SpinCounts]
 Entry = tuple[Source, int | None, Prize]
 """A line of a pay table: who pays, from what count (None for a pattern), and what."""
 
@@ -43,19 +43,19 @@ class AwardOdds(NamedTuple):
 class Listing(NamedTuple):
     """An entry in the pay table of one variant."""
 
-    played: PlayedSpin
+    played: PlayedVariant
     counts: range
     """The counts that win it."""
     mean: Fraction
     """Its hits in one spin."""
 
 
-def award_rows(solved: SolvedRound, count: Count) -> Iterator[AwardOdds]:
+def award_rows(solved: SolvedRound, count: PlainCount) -> Iterator[AwardOdds]:
     yield from (row for row, _ in listed_entries(solved, count))
     yield from prize_rows(solved)
 
 
-def listed_entries(solved: SolvedRound, count: Count) -> list[tuple[AwardOdds, list[Listing]]]:
+def listed_entries(solved: SolvedRound, count: PlainCount) -> list[tuple[AwardOdds, list[Listing]]]:
     listings: dict[Entry, list[Listing]] = defaultdict(list)
     for played in solved.played_spins():
         mode, spin = solved.rules.modes[played.mode], as_landed(played.spin)
@@ -87,7 +87,7 @@ def as_landed(spin: Spin) -> Spin:
     return replace(spin, cascade=None)
 
 
-def counted_line_hit_rate(spin: Spin, count: Count) -> Fraction | None:
+def counted_line_hit_rate(spin: Spin, count: PlainCount) -> Fraction | None:
     """The chance that one line wins credits as it lands, from a count of each line alone."""
     if spin.wins != "lines":
         return None
@@ -100,7 +100,7 @@ def counted_line_hit_rate(spin: Spin, count: Count) -> Fraction | None:
     return rate / len(spin.lines) if spin.multiplier else Fraction(0)
 
 
-def _entry_means(spin: Spin, count: Count) -> dict[Entry, tuple[range, Fraction]]:
+def _entry_means(spin: Spin, count: PlainCount) -> dict[Entry, tuple[range, Fraction]]:
     """The counts that win each entry, and its hits in one spin."""
     rows = combinations(spin) if why_not("means", spin) is None else None
 

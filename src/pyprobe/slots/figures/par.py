@@ -12,7 +12,7 @@ from pyprobe.slots.round.ranges import around, product, total
 from pyprobe.slots.round.solver import Figure
 from pyprobe.slots.spin.counts import EndlessCounts, PayRow, Source, SpinCounts
 from pyprobe.slots.spin.means import Candidate, combinations, contests
-from pyprobe.slots.spin.methods import falls_independently, keeps_steps, why_not
+from pyprobe.slots.spin.methods import is_independent_cascade, keeps_steps, why_not
 
 
 class ParRow(NamedTuple):
@@ -102,7 +102,7 @@ def cascade_rows(solved: SolvedRound) -> Iterator[CascadeRow]:
     for mode, index, spin, _, _, worth in solved.played_spins():
         if not keeps_steps(spin) or depends_on_earlier(spin, solved.rules.modes[mode]):
             continue
-        if falls_independently(spin):
+        if is_independent_cascade(spin):
             continue
         counts = solved.counted((mode, index))
         for row, low, high, prize in _pay_rows(spin):

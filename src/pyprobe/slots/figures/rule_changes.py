@@ -13,7 +13,7 @@ from pyprobe.slots.game import Game
 from pyprobe.slots.model import hashing, keys
 from pyprobe.slots.model.rules import BASE, Prize, PrizeTable, Reel, Rules, Spin
 
-Settings = dict[str, str]
+Texts = dict[str, str]
 Difference = tuple[str, str | None, str | None]
 
 _LISTED_STOPS = 12
@@ -68,7 +68,7 @@ def _differences(before: Mapping[str, str], after: Mapping[str, str]) -> Iterato
             yield key, before.get(key), after.get(key)
 
 
-def _flattened(key: str, value: object) -> Settings:
+def _flattened(key: str, value: object) -> Texts:
     """Each setting within a value, as the table of keys writes that."""
     if isinstance(value, dict):
         parts = {f"{key}.{name}": item for name, item in value.items()}
@@ -87,8 +87,8 @@ def _text(value: object) -> str:
     return str(value).lower() if isinstance(value, bool) else str(value)
 
 
-def _round_settings(rules: Rules) -> Settings:
-    found: Settings = {}
+def _round_settings(rules: Rules) -> Texts:
+    found: Texts = {}
     for key in keys.ROUND_KEYS:
         found |= _flattened(key.name, key.write(rules))
     for name, mode in rules.modes.items():
@@ -112,7 +112,7 @@ def _round_settings(rules: Rules) -> Settings:
     return found | {f"jackpots.{name}": exact_text(pay) for name, pay in rules.jackpots.items()}
 
 
-def _weights(options: Iterable[tuple[str, int]]) -> Settings:
+def _weights(options: Iterable[tuple[str, int]]) -> Texts:
     """Options whose order plays no part."""
     weights = defaultdict(list)
     for option, weight in options:
@@ -166,7 +166,7 @@ def _reel_differences(key: str, before: Reel, after: Reel) -> Iterator[Differenc
             yield f"{key}: count of {symbol}", str(counts[0][symbol]), str(counts[1][symbol])
 
 
-def _stop(key: str, at: int, reel: Reel) -> Settings:
+def _stop(key: str, at: int, reel: Reel) -> Texts:
     return {
         f"{key}: stop {at}": reel.symbols[at],
         f"{key}: weight of stop {at}": str(reel.weights[at]),
@@ -184,7 +184,7 @@ def _heights(reel: Reel) -> str:
     return _text(reel.heights if len(reel.heights) > 1 else reel.tallest)
 
 
-def _by_count(table: PrizeTable) -> Settings:
+def _by_count(table: PrizeTable) -> Texts:
     found = {}
     for low, high, prize in prize_spans(table):
         span = "" if low == high else "+" if high == len(table) - 1 else f"-{high}"

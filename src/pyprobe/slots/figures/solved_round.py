@@ -14,7 +14,7 @@ from pyprobe.slots.round.graph import (
     Edge,
     Label,
     Multiplied,
-    Part,
+    Paid,
     PartKind,
     Picks,
     Played,
@@ -25,15 +25,15 @@ from pyprobe.slots.round.lowering import (
     Lowering,
     Outcomes,
     Place,
-    States,
+    StateLowering,
     is_plain,
+    label_of,
     spins_of,
     variant_chances,
 )
 from pyprobe.slots.round.outcomes import counted_outcomes, mean_outcomes
 from pyprobe.slots.round.ranges import around, product, share, total, up_to
 from pyprobe.slots.round.solver import Figure, Solution
-from pyprobe.slots.run.counting import label_of
 from pyprobe.slots.spin.counts import EndlessCounts, Source, SpinCounts, TooManyWinsError
 from pyprobe.slots.spin.means import SpinMeans, spin_means
 from pyprobe.slots.spin.methods import why_not
@@ -55,7 +55,7 @@ class RtpPart(NamedTuple):
     rtp: Figure
 
 
-class PlayedSpin(NamedTuple):
+class PlayedVariant(NamedTuple):
     mode: str
     variant_index: int
     spin: Spin
@@ -84,7 +84,7 @@ class SolvedRound:
         self.rules, self.counter, self._means_only = rules, counter, means_only
         self._means: dict[Place, SpinMeans] = {}
 
-        def states(lowering: Lowering) -> States:
+        def states(lowering: Lowering) -> StateLowering:
             from pyprobe.slots.round.state import features
 
             return features.States(lowering, counter, portion(progress, 0, 1 - last))
@@ -135,29 +135,29 @@ class SolvedRound:
 
         return at_least_once(self.solution, start, chances)
 
-    def played_spins(self) -> Iterator[PlayedSpin]:
+    def played_spins(self) -> Iterator[PlayedVariant]:
         for (mode, index), spin in spins_of(self.rules):
             played, rules = self.per_round(Played(mode, index)), self.rules.modes[mode]
             chance: Figure = variant_chances(rules)[index]
             if any(other.when for _, other in rules.variants):
                 chance = share(played, self.spins_per_round(mode))
             rtp_a_credit = self.in_bets(self.per_round(Multiplied(mode, index)))
-            yield PlayedSpin(mode, index, spin, chance, played, rtp_a_credit)
+            yield PlayedVariant(mode, index, spin, chance, played, rtp_a_credit)
 
     def rtp_parts(self) -> tuple[RtpPart, ...]:
-        terms: dict[str, dict[Part, list[Figure]]] = {mode: {} for mode in self.rules.modes}
+        terms: dict[str, dict[Paid, list[Figure]]] = {mode: {} for mode in self.rules.modes}
         for mode, index, _, _, _, rtp_a_credit in self.played_spins():
             if rtp_a_credit != 0 or is_plain(self.rules, mode):
                 for source, mean in self._credits_by_source((mode, index)).items():
-                    terms[mode].setdefault(Part(mode, *source), []).append(
+                    terms[mode].setdefault(Paid(mode, *source), []).append(
                         product(rtp_a_credit, mean)
                     )
-        paid = [label for label in self.solution.totals if isinstance(label, Part)]
+        paid = [label for label in self.solution.totals if isinstance(label, Paid)]
         for mode in self.rules.modes:
             # A mode that is never played still lists its prizes, at 0.
             if self.spins_per_round(mode) == 0 and is_plain(self.rules, mode):
                 won = {c.award for e in self.lowering.spin(mode, 1).edges for c in e.children}
-                paid += [Part(mode, a.kind, a.name) for a in won if a and a.kind in _PRIZES]  # type: ignore[arg-type]
+                paid += [Paid(mode, a.kind, a.name) for a in won if a and a.kind in _PRIZES]  # type: ignore[arg-type]
         for part in sorted(paid, key=self._place_of):
             terms[part.mode].setdefault(part, []).append(self.in_bets(self.per_round(part)))
         return tuple(
@@ -166,7 +166,7 @@ class SolvedRound:
             for part, amounts in parts.items()
         )
 
-    def _place_of(self, part: Part) -> tuple[int, int, str]:
+    def _place_of(self, part: Paid) -> tuple[int, int, str]:
         spins = [spin for _, spin in self.rules.modes[part.mode].variants]
         listed: dict[str, list[str]] = {
             "symbol": [name for spin in spins for name in spin.pays],

@@ -15,7 +15,7 @@ from pyprobe.slots.round.graph import (
     Form,
     Happened,
     Label,
-    Part,
+    Paid,
     Played,
     Retriggered,
     Solved,
@@ -100,7 +100,7 @@ def event_rows(solved: SolvedRound) -> Iterator[EventFigures]:
     for mark, once in zip(marks, solved.marked_once(marks, solved.solution.paid), strict=True):
         frequency, rtp = (
             solved.per_round(mark),
-            solved.per_round(Part(mark.mode, "event", mark.event)),
+            solved.per_round(Paid(mark.mode, "event", mark.event)),
         )
         a_spin = chance_a_spin(
             solved, mark.mode, partial(_has, mark), partial(_spins_with, mark, solved)

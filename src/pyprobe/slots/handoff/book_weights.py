@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from pyprobe.slots.handoff.strata import Floats, Stratum
+from pyprobe.slots.handoff.strata import BookStratum, Floats
 
 TOTAL_WEIGHT = 10**18
 """Before rounding. The platform adds weights up in 64 bits."""
@@ -17,7 +17,7 @@ Key = tuple[int, int]
 
 
 def book_weights(
-    strata: Sequence[Stratum], books: Counter[Key], mean: float, cap: int | None
+    strata: Sequence[BookStratum], books: Counter[Key], mean: float, cap: int | None
 ) -> Mapping[Key, int]:
     """The weight of one book of each kind, where `mean` is the game's mean payout."""
     keys = sorted(books)
@@ -40,7 +40,7 @@ def book_weights(
     }
 
 
-def _gathered(stratum: Stratum, found: Floats, cap: int | None) -> Floats:
+def _gathered(stratum: BookStratum, found: Floats, cap: int | None) -> Floats:
     """Each payout keeps its true chance. One with no book gives it to its two neighbours.
 
     They share it so that the mean stays. No win and the cap take nothing from others.

@@ -15,7 +15,7 @@ from pyprobe.errors import LimitError
 from pyprobe.exact import Exact, simplest
 from pyprobe.progress import Progress
 from pyprobe.slots.handoff.directed import DirectedRounds, Numbers, Rows
-from pyprobe.slots.handoff.strata import Stratum, no_whole_tenth
+from pyprobe.slots.handoff.strata import BookStratum, no_whole_tenth
 
 BATCH = 2048
 
@@ -56,7 +56,7 @@ class RoundSearch:
     def __init__(
         self,
         rounds: DirectedRounds,
-        strata: Sequence[Stratum],
+        strata: Sequence[BookStratum],
         tenth: Exact,
         cap: int | None,
         seed: Sequence[int],
@@ -229,7 +229,7 @@ class RoundSearch:
         return self._random.integers(1, 2**64, (rows, width), np.uint64)
 
 
-def _ends(stratum: Stratum, cap: int | None) -> tuple[float, float]:
+def _ends(stratum: BookStratum, cap: int | None) -> tuple[float, float]:
     """The lowest and the highest payout that the books should reach."""
     possible = stratum.possible
     if not possible.size:

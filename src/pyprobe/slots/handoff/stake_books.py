@@ -26,7 +26,7 @@ from pyprobe.slots.handoff.book_weights import Key, book_weights
 from pyprobe.slots.handoff.directed import DirectedRounds
 from pyprobe.slots.handoff.exported import BookMode, TableFigure
 from pyprobe.slots.handoff.round_search import BATCH, Found, RoundSearch
-from pyprobe.slots.handoff.strata import Stratum, no_whole_tenth, strata_of
+from pyprobe.slots.handoff.strata import BookStratum, no_whole_tenth, strata_of
 from pyprobe.stats.uncertain import Bounded
 
 RTP_TOLERANCE = 1e-6
@@ -143,7 +143,7 @@ class _BookFile:
 def _fill(
     shelf: _BookFile,
     search: RoundSearch,
-    strata: Sequence[Stratum],
+    strata: Sequence[BookStratum],
     books: int,
     progress: Progress | None,
 ) -> None:
@@ -173,7 +173,7 @@ def _fill(
 
 def _checked_figures(
     figures: Figures,
-    strata: Sequence[Stratum],
+    strata: Sequence[BookStratum],
     totals: Mapping[Key, int],
     cost: Exact,
     cap: int | None,

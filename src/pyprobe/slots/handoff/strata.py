@@ -25,7 +25,7 @@ _LEFT_OUT = 1e-10  # The most that the rounds past a distribution's reach may we
 _FURTHEST = 10**6  # Bets.
 
 
-class Stratum(NamedTuple):
+class BookStratum(NamedTuple):
     """The rounds whose paid spin wins just these awards."""
 
     awards: frozenset[Award]
@@ -42,7 +42,7 @@ class Stratum(NamedTuple):
         return self.payouts[self.chances > self.noise]
 
 
-def strata_of(figures: Figures, tenth: Exact) -> list[Stratum]:
+def strata_of(figures: Figures, tenth: Exact) -> list[BookStratum]:
     """The likeliest first. `tenth` is the credits in which payouts are counted."""
     if figures.no_distribution:
         raise InputError(f"weights need the round's distribution: {figures.no_distribution}")
@@ -56,7 +56,7 @@ def strata_of(figures: Figures, tenth: Exact) -> list[Stratum]:
         share = Fraction(sum(chances))
         given = [edge._replace(chance=p / share) for edge, p in zip(own, chances, strict=True)]
         credits = _paid(Wins(solution, Step(solution.paid.mode, given)), figures, share)
-        strata.append(Stratum(awards, share, *_in_tenths(credits, tenth)))
+        strata.append(BookStratum(awards, share, *_in_tenths(credits, tenth)))
     return sorted(strata, key=lambda stratum: (-stratum.probability, sorted(stratum.awards)))
 
 

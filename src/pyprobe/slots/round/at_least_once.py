@@ -20,11 +20,11 @@ from pyprobe.slots.round.retriggers import Values
 from pyprobe.slots.round.solver import Figure, Solution
 from pyprobe.stats.uncertain import Bounded
 
-Chances = Callable[[Edge | Picks | Solved], Sequence[Amount]]
+ChancesOf = Callable[[Edge | Picks | Solved], Sequence[Amount]]
 """For each thing, its chance on an edge itself, or anywhere in a closed form."""
 
 
-def at_least_once(solution: Solution, start: Step, chances: Chances) -> list[Figure]:
+def at_least_once(solution: Solution, start: Step, chances: ChancesOf) -> list[Figure]:
     """Exact for a thing that only the first step can see, and otherwise bounded."""
     own = [chances(edge) for edge in start.edges]
     later: list[Any] = []
@@ -53,7 +53,7 @@ def at_least_once(solution: Solution, start: Step, chances: Chances) -> list[Fig
 
 
 class _Never(GeneratingWins):
-    def __init__(self, solution: Solution, chances: Chances, places: list[int], end: int) -> None:
+    def __init__(self, solution: Solution, chances: ChancesOf, places: list[int], end: int) -> None:
         super().__init__(solution, len(places))
         self._chances, self._places, self._end = chances, places, end
 

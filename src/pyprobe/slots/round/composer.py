@@ -33,7 +33,7 @@ from pyprobe.stats.uncertain import Bounded
 Win = TypeVar("Win")
 """The distribution of a win, in a subclass's form."""
 
-Case = tuple[Fraction, Win, Sequence[tuple[Node, int]]]
+Branch = tuple[Fraction, Win, Sequence[tuple[Node, int]]]
 """A chance, what a step pays by itself in that case, and the nodes that follow."""
 
 
@@ -105,7 +105,7 @@ class Composer(ABC, Generic[Win]):
                 if not users[child]:
                     del self.wins[child]
 
-    def cases(self, step: Step) -> Iterator[Case[Win]]:
+    def cases(self, step: Step) -> Iterator[Branch[Win]]:
         groups: dict[Any, list[Any]] = defaultdict(list)
         for edge in step.edges:
             groups[tuple(following(step, edge))].append(edge)
@@ -116,7 +116,7 @@ class Composer(ABC, Generic[Win]):
             else:
                 yield from ((e.chance, self.pay([e._replace(chance=1)]), nodes) for e in edges)
 
-    def played(self, cases: Iterable[Case[Win]], wins: Mapping[Node, Win]) -> Win:
+    def played(self, cases: Iterable[Branch[Win]], wins: Mapping[Node, Win]) -> Win:
         return self.mix((chance, self.then(own, nodes, wins)) for chance, own, nodes in cases)
 
     def then(self, win: Win, nodes: Iterable[tuple[Node, int]], wins: Mapping[Node, Win]) -> Win:

@@ -14,9 +14,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyprobe.slots.round.composer import Case, Composer
+from pyprobe.slots.round.composer import Branch, Composer
 from pyprobe.slots.round.graph import CappedSpins, Node, Step
-from pyprobe.slots.round.retriggers import LEFT_OUT, CappedRecursion, Term, Values, fixed_point
+from pyprobe.slots.round.retriggers import LEFT_OUT, CappedRecursion, PowerTerm, Values, fixed_point
 from pyprobe.slots.round.solver import Solution
 from pyprobe.stats.uncertain import Bounded
 
@@ -99,19 +99,19 @@ class GeneratingWins(Composer[Sampled]):
         ]
 
     def _settle(
-        self, cases: Mapping[Node, Sequence[Case[Sampled]]]
+        self, cases: Mapping[Node, Sequence[Branch[Sampled]]]
     ) -> tuple[dict[Node, Values], dict[Node, float]]:
         """Find the nodes' fixed point by any means, and what each equation leaves over.
 
         On the unit disc an equation moves by at most its mean children times the change of its
         arguments, so the residuals need only be added up over the nodes that follow.
         """
-        equations: dict[Node, list[Term]] = {node: [] for node in cases}
+        equations: dict[Node, list[PowerTerm]] = {node: [] for node in cases}
         for node, terms in equations.items():
             for chance, own, children in cases[node]:
                 known = self.then(own, (c for c in children if c[0] not in cases), self.wins)
                 terms.append(
-                    Term(float(chance) * known.values, [c for c in children if c[0] in cases])
+                    PowerTerm(float(chance) * known.values, [c for c in children if c[0] in cases])
                 )
         found = fixed_point(equations)
         taken_as_true = ChainMap({node: Sampled(found[node], 0.0) for node in found}, self.wins)

@@ -21,7 +21,7 @@ Amount = Exact | Bounded
 PartKind = Literal["symbol", "scatter", "bonus", "jackpot", "event"]
 
 
-class Part(NamedTuple):
+class Paid(NamedTuple):
     """The credits that one symbol, scatter, bonus, jackpot or event pays in one mode."""
 
     mode: str
@@ -80,7 +80,7 @@ class Won(NamedTuple):
     tag: str = "won"
 
 
-Label = Part | Played | Multiplied | Won | Happened | Retriggered | Ended
+Label = Paid | Played | Multiplied | Won | Happened | Retriggered | Ended
 """What is added up over a round. Their tags keep labels of different kinds unequal."""
 Means = Mapping[Label, Amount]
 NO_MEANS: Means = MappingProxyType({})
@@ -163,7 +163,7 @@ class Solved(NamedTuple):
     mean: Amount
     variance: Amount
     means: Means
-    """Over the whole feature: `Played`, `Part` or `Multiplied`, `Happened` and `Ended`."""
+    """Over the whole feature: `Played`, `Paid` or `Multiplied`, `Happened` and `Ended`."""
     hits: Amount | None = None
     """The mean number of its spins that win credits."""
     chances: Means = NO_MEANS

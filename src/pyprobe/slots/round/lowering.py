@@ -27,7 +27,7 @@ from pyprobe.slots.round.graph import (
     Means,
     Multiplied,
     Node,
-    Part,
+    Paid,
     Picks,
     Played,
     Pooled,
@@ -37,7 +37,7 @@ from pyprobe.slots.round.graph import (
     explore,
 )
 from pyprobe.slots.round.ranges import product
-from pyprobe.slots.spin.methods import falls_independently
+from pyprobe.slots.spin.methods import is_independent_cascade
 from pyprobe.stats.distribution import Distribution
 
 Place = tuple[str, int]
@@ -61,7 +61,7 @@ class _Node(NamedTuple):
     arguments: tuple[object, ...]
 
 
-class States(Protocol):
+class StateLowering(Protocol):
     """The lowering of the modes that are not plain."""
 
     def start(self) -> Node: ...
@@ -81,7 +81,7 @@ class Lowering:
         self,
         rules: Rules,
         outcomes: Callable[[Place], Outcomes],
-        states: Callable[[Lowering], States] | None = None,
+        states: Callable[[Lowering], StateLowering] | None = None,
     ) -> None:
         self.rules = rules
         self._outcomes, self._make_states = outcomes, states
@@ -157,7 +157,7 @@ class Lowering:
         return Step(mode, edges, means)
 
     @cached_property
-    def _states(self) -> States:
+    def _states(self) -> StateLowering:
         assert self._make_states is not None
         return self._make_states(self)
 
@@ -230,12 +230,12 @@ class Lowering:
         mean, variance = self._bonuses[name]
         if scale != 1:
             mean, variance = mean * scale, variance * scale * scale
-        means: Means = {Part(mode, "bonus", name): mean, Won(Award("bonus", name)): 1}
+        means: Means = {Paid(mode, "bonus", name): mean, Won(Award("bonus", name)): 1}
         return Picks(bonus, mean, variance, means)
 
     def _jackpot(self, mode: str, name: str) -> Step:
         credits = self.rules.jackpots[name]
-        means: Means = {Part(mode, "jackpot", name): credits, Won(Award("jackpot", name)): 1}
+        means: Means = {Paid(mode, "jackpot", name): credits, Won(Award("jackpot", name)): 1}
         return Step(None, [Edge(_SURE, Distribution({credits: 1}))], means)
 
 
@@ -254,7 +254,7 @@ def is_plain(rules: Rules, name: str) -> bool:
     return not (mode.counters or mode.hold) and not any(
         spin.events
         or spin.when
-        or falls_independently(spin)
+        or is_independent_cascade(spin)
         or (spin.cell_multipliers and spin.cell_multipliers.lasts != "spin")
         for _, spin in mode.variants
     )
@@ -312,3 +312,9 @@ def scaled_credits(credits: Credits, scale: Exact) -> Credits:
         hit_rate if scale else 0,
         table and (lambda: table() * scale),
     )
+
+
+def label_of(rules: Rules, place: Place) -> str:
+    name, index = place
+    label = "the paid spin" if name == BASE else f"mode {name!r}"
+    return f"variant {index + 1} of {label}" if len(rules.modes[name].variants) > 1 else label

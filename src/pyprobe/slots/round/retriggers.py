@@ -24,14 +24,14 @@ _BATCH = 4096  # Points that are worked on together, to stay in the cache.
 _TABLE = 2**15
 
 
-class Term(NamedTuple):
+class PowerTerm(NamedTuple):
     """A coefficient times powers of the unknowns, which are named by their nodes."""
 
     coefficient: Values
     powers: Sequence[tuple[Node, int]]
 
 
-def fixed_point(equations: Mapping[Node, Sequence[Term]]) -> dict[Node, Values]:
+def fixed_point(equations: Mapping[Node, Sequence[PowerTerm]]) -> dict[Node, Values]:
     """Solve G = the sum of its terms for each node, with no value outside the unit disc."""
     points = len(next(iter(equations.values()))[0].coefficient)
     solution = {node: np.ones(points, complex) for node in equations}
@@ -43,10 +43,12 @@ def fixed_point(equations: Mapping[Node, Sequence[Term]]) -> dict[Node, Values]:
 
 
 def _settle(
-    equations: Mapping[Node, Sequence[Term]], solution: dict[Node, Values], points: NDArray[np.intp]
+    equations: Mapping[Node, Sequence[PowerTerm]],
+    solution: dict[Node, Values],
+    points: NDArray[np.intp],
 ) -> None:
-    def at_points(node: Node) -> list[Term]:
-        return [Term(coefficient[points], powers) for coefficient, powers in equations[node]]
+    def at_points(node: Node) -> list[PowerTerm]:
+        return [PowerTerm(coefficient[points], powers) for coefficient, powers in equations[node]]
 
     terms = {node: at_points(node) for node in equations}
     current = {node: solution[node][points] for node in equations}

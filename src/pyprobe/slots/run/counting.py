@@ -10,7 +10,8 @@ from typing import Literal
 from pyprobe.backends.selector import BackendName
 from pyprobe.errors import BackendError
 from pyprobe.progress import Progress, portion
-from pyprobe.slots.model.rules import BASE, Rules, Spin
+from pyprobe.slots.model.rules import Rules, Spin
+from pyprobe.slots.round.lowering import Place
 from pyprobe.slots.run import kernels
 from pyprobe.slots.run.kernels import Countable, Used
 from pyprobe.slots.run.notice import EXACT_CHOICES, Notice
@@ -18,12 +19,9 @@ from pyprobe.slots.run.options import RunOptions
 from pyprobe.slots.run.pace import CutShortError, Pace
 from pyprobe.slots.run.scan_timing import scans_seconds
 from pyprobe.slots.spin.counts import SpinCounts, TooManyWinsError, whole_box
-from pyprobe.slots.spin.methods import falls_independently
+from pyprobe.slots.spin.methods import is_independent_cascade
 from pyprobe.slots.spin.request import PLAIN, Cell, Request
 from pyprobe.slots.spin.translation import Translation
-
-Place = tuple[str, int]
-"""A mode, and the index of one of its variants."""
 
 Methods = Used | Literal["mixed"]
 """Mixed where parts of the work had different methods."""
@@ -120,7 +118,7 @@ class SpinCounter:
             if (
                 groups
                 and self._options.splits
-                and not any(falls_independently(s) for s, _ in families)
+                and not any(is_independent_cascade(s) for s, _ in families)
             ):
                 self._count_in_parts(groups, progress)
             elif groups:
@@ -244,12 +242,6 @@ class SpinCounter:
         except CutShortError:
             return False
         return True
-
-
-def label_of(rules: Rules, place: Place) -> str:
-    name, index = place
-    label = "the paid spin" if name == BASE else f"mode {name!r}"
-    return f"variant {index + 1} of {label}" if len(rules.modes[name].variants) > 1 else label
 
 
 def bare_spin(spin: Spin, lasting_levels: bool = False) -> Spin:

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from pyprobe.errors import BackendError, PyprobeError
 from pyprobe.slots.run.job import Job, Result
-from pyprobe.slots.run.worker import Order, Outcome, run_part
+from pyprobe.slots.run.worker import Order, PartResult, run_part
 from pyprobe.version import __version__
 
 _POLL_SECONDS = 0.05
@@ -56,7 +56,7 @@ def differing_versions(client: Any, scheduler: Any, *workers: Any) -> str:
 
 def submit(
     executor: futures.Executor, job: Job[Result], order: Order
-) -> futures.Future[Outcome[Result]]:
+) -> futures.Future[PartResult[Result]]:
     try:
         if not _dask_client(executor):
             return executor.submit(run_part, job, order)
@@ -68,7 +68,7 @@ def submit(
         raise BackendError(f"the executor takes no more work: {error}") from error
 
 
-def failure_of(part: futures.Future[Outcome[Result]], mismatch: str) -> BaseException:
+def failure_of(part: futures.Future[PartResult[Result]], mismatch: str) -> BaseException:
     error = None if part.cancelled() else part.exception()
     if error is None:
         return BackendError(

@@ -17,7 +17,7 @@ from pyprobe.slots.run.options import Settings
 from pyprobe.slots.spin.counts import Box, SpinCounts, TooManyWinsError, mixed, whole_box
 from pyprobe.slots.spin.encoding import Encoded
 from pyprobe.slots.spin.faces import TooWideError
-from pyprobe.slots.spin.methods import MethodName, falls_independently, shortcut_for, why_not
+from pyprobe.slots.spin.methods import MethodName, is_independent_cascade, shortcut_for, why_not
 from pyprobe.slots.spin.refills import TOO_MANY_DRAWS
 from pyprobe.slots.spin.request import PLAIN, Cell, Request
 from pyprobe.slots.spin.translation import Translation
@@ -318,8 +318,8 @@ def _count_products(
 def _scan_by_reference(subject: Countable, box: Box, progress: Progress | None) -> SpinCounts:
     from pyprobe.slots import reference
 
-    if falls_independently(subject.spin):
-        from pyprobe.slots.run.falling.chain_moments import solve
+    if is_independent_cascade(subject.spin):
+        from pyprobe.slots.run.independent.chain_moments import solve
 
         return solve(subject.spin, subject.request, subject.label, progress)
     counts = reference.count(subject.spin, box, progress, subject.request)

@@ -4,7 +4,7 @@ from typing import Generic
 
 from pyprobe.slots.run.boxes import joined, size, subtract, take
 from pyprobe.slots.run.job import Job, Result
-from pyprobe.slots.run.worker import Outcome
+from pyprobe.slots.run.worker import PartResult
 from pyprobe.slots.spin.counts import Box
 
 LINEAR_PART_SECONDS = 5.0
@@ -50,7 +50,7 @@ class Ledger(Generic[Result]):
         self.waiting += rest
         return part
 
-    def enter(self, box: Box, outcome: Outcome[Result]) -> None:
+    def enter(self, box: Box, outcome: PartResult[Result]) -> None:
         points = size(box)
         if outcome.result is None or outcome.seconds > _PATIENCE * self._aim:
             self._timed_points = points * self._aim / outcome.seconds

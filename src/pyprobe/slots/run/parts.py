@@ -15,7 +15,7 @@ from pyprobe.slots.run.job import Job, Result
 from pyprobe.slots.run.ledger import Ledger
 from pyprobe.slots.run.notice import Notice
 from pyprobe.slots.run.options import RunOptions
-from pyprobe.slots.run.worker import Order, Outcome, Stop, run_part
+from pyprobe.slots.run.worker import Order, PartResult, Stop, run_part
 from pyprobe.slots.spin.counts import Box
 from pyprobe.version import __version__
 
@@ -70,9 +70,9 @@ class _SplitRun(Generic[Result]):
         self._show(1.0)
 
     def run_on(self, executor: futures.Executor) -> None:
-        running: dict[futures.Future[Outcome[Result]], tuple[int, Box]] = {}
+        running: dict[futures.Future[PartResult[Result]], tuple[int, Box]] = {}
         # Unlike futures.wait, a queue is left sound by Ctrl-C at any moment.
-        ended: SimpleQueue[futures.Future[Outcome[Result]]] = SimpleQueue()
+        ended: SimpleQueue[futures.Future[PartResult[Result]]] = SimpleQueue()
         self._workers = stated_workers(executor) or thread_count(None)
         mismatch = version_mismatch(executor)
         seen = set()
@@ -84,7 +84,7 @@ class _SplitRun(Generic[Result]):
                     part = submit(executor, self.ledgers[key].job, order)
                     running[part] = key, order.box
                     part.add_done_callback(ended.put)
-                good: list[tuple[int, Box, Outcome[Result]]] = []
+                good: list[tuple[int, Box, PartResult[Result]]] = []
                 failures = []
                 for part in drain(ended):
                     place = running.pop(part)
@@ -115,7 +115,7 @@ class _SplitRun(Generic[Result]):
         box = ledger.next_part(self._workers)
         return Order(box, self._threads, ledger.patience(box), self._stop, __version__)
 
-    def _enter(self, parts: list[tuple[int, Box, Outcome[Result]]]) -> None:
+    def _enter(self, parts: list[tuple[int, Box, PartResult[Result]]]) -> None:
         for key, box, outcome in parts:
             self.ledgers[key].enter(box, outcome)
         if self._checkpoint and parts:

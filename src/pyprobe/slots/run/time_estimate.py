@@ -6,11 +6,18 @@ from typing import NamedTuple
 from pyprobe.progress import Progress
 from pyprobe.slots.game import Game, to_game
 from pyprobe.slots.model.rules import Rules, Spin
-from pyprobe.slots.round.lowering import Lowering, Outcomes, Place, is_slow_to_solve, spins_of
+from pyprobe.slots.round.lowering import (
+    Lowering,
+    Outcomes,
+    Place,
+    is_slow_to_solve,
+    label_of,
+    spins_of,
+)
 from pyprobe.slots.round.outcomes import counted_outcomes
 from pyprobe.slots.round.solver import Solution
 from pyprobe.slots.run import kernels
-from pyprobe.slots.run.counting import SpinCounter, bare_spin, label_of, overall
+from pyprobe.slots.run.counting import SpinCounter, bare_spin, overall
 from pyprobe.slots.run.notice import duration_text
 from pyprobe.slots.run.options import RunOptions, Settings
 from pyprobe.slots.run.pace import CutShortError, Pace

@@ -34,7 +34,7 @@ class Order(NamedTuple):
     version: str
 
 
-class Outcome(NamedTuple, Generic[Result]):
+class PartResult(NamedTuple, Generic[Result]):
     result: Result | None
     """None for a part that was given up."""
     seconds: float
@@ -42,7 +42,9 @@ class Outcome(NamedTuple, Generic[Result]):
     worker: tuple[str, int, int]
 
 
-def run_part(job: Job[Result], order: Order, progress: Progress | None = None) -> Outcome[Result]:
+def run_part(
+    job: Job[Result], order: Order, progress: Progress | None = None
+) -> PartResult[Result]:
     worker = platform.node(), os.getpid(), threading.get_ident()
     if order.version != __version__:
         raise BackendError(
@@ -65,5 +67,5 @@ def run_part(job: Job[Result], order: Order, progress: Progress | None = None) -
     try:
         result = job.run(order.box, order.threads, watch)
     except CutShortError as given_up:
-        return Outcome(None, given_up.seconds, worker)
-    return Outcome(result, pace.elapsed, worker)
+        return PartResult(None, given_up.seconds, worker)
+    return PartResult(result, pace.elapsed, worker)

@@ -14,7 +14,7 @@ from pyprobe.slots.spin.request import PLAIN, Request
 from pyprobe.slots.spin.tallies import reads_value
 
 MethodName = Literal["merge", "cascade", "tumble", "scan", "cython", "chain", "means", "workbook"]
-"""The C++ core's four exact methods, the Cython scan, `run.falling`, `spin.means`, and a workbook.
+"""The C++ core's four exact methods, the Cython scan, `run.independent`, the means, and a workbook.
 
 The chain alone serves a cascade of independent cells, and the reference serves every other spin.
 """
@@ -41,7 +41,7 @@ def _lines_award_spins(spin: Spin) -> bool:
     return any(award.kind == "spins" for prize in prizes for award, _ in prize.awards)
 
 
-def falls_independently(spin: Spin) -> bool:
+def is_independent_cascade(spin: Spin) -> bool:
     """Whether it is a cascade that can go on for any number of screens."""
     return spin.independent and spin.cascade is not None
 
@@ -67,7 +67,7 @@ NOT_ANYWHERE = Trait("wins that do not pay anywhere", lambda spin, _: spin.wins 
 CASCADES = Trait("cascades", lambda spin, _: spin.cascade)
 NO_CASCADES = Trait("a spin without cascades", lambda spin, _: not spin.cascade)
 FALLING_INDEPENDENT = Trait(
-    "a cascade of independent cells", lambda spin, _: falls_independently(spin)
+    "a cascade of independent cells", lambda spin, _: is_independent_cascade(spin)
 )
 SLIDING_DRAWS = Trait(
     "a cascade with a top reel and cells that draw",

@@ -19,7 +19,7 @@ from pyprobe.slots.tuning.layout import BrokenRule, broken_rules
 from pyprobe.stats.estimated import estimate_chance
 from pyprobe.stats.uncertain import Bounded, Estimate
 
-Result = Figures | SimulatedFigures
+AnyFigures = Figures | SimulatedFigures
 Value = Fraction | float | Bounded | Estimate
 
 
@@ -58,12 +58,12 @@ class BriefCheck:
         return self.passed
 
 
-def check_result(result: Result, brief: Brief) -> BriefCheck:
+def check_result(result: AnyFigures, brief: Brief) -> BriefCheck:
     targets = tuple(check_target(result, target) for target in brief.targets)
     return BriefCheck(targets, tuple(broken_rules(result.game, brief)))
 
 
-def check_target(result: Result, target: Target) -> TargetCheck:
+def check_target(result: AnyFigures, target: Target) -> TargetCheck:
     value = figure_of(result, target.kind, target.name)
     low, high = allowed(target)
     held = value
@@ -80,7 +80,7 @@ def allowed(target: Target) -> tuple[Exact, Exact]:
     return target.low, target.high
 
 
-def figure_of(result: Result, kind: TargetKind, name: str = "", capped: bool = True) -> Value:
+def figure_of(result: AnyFigures, kind: TargetKind, name: str = "", capped: bool = True) -> Value:
     """Unless `capped`, the RTP and the standard deviation are those before `max_win`."""
     match kind:
         case "rtp" | "standard_deviation":
@@ -107,7 +107,7 @@ def awards_named(rules: Rules, name: str) -> set[Award]:
     return {Award("spins", name), Award("bonus", name), *draws}
 
 
-def _feature_chance(result: Result, name: str) -> Value:
+def _feature_chance(result: AnyFigures, name: str) -> Value:
     rules = result.game._rules
     awards = awards_named(rules, name)
     if isinstance(result, Figures):
@@ -124,7 +124,7 @@ def _feature_chance(result: Result, name: str) -> Value:
     return estimate_chance(sum(rounds), result.rounds, result.confidence)
 
 
-def _win_chance(result: Result, bets: Fraction) -> Value:
+def _win_chance(result: AnyFigures, bets: Fraction) -> Value:
     if isinstance(result, Figures):
         capped = result.capped
         credits = capped.round_credits if capped else result.round_credits_up_to(bets)

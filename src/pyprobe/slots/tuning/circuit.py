@@ -35,7 +35,7 @@ class Circuit:
             self._nodes[slot] = slot, *key
         return slot
 
-    def slot_of(self, amount: Amount) -> int:
+    def slot_of(self, amount: Symbolic) -> int:
         return self.node("same", _terms(amount))
 
     def needed_for(self, outputs: Iterable[int]) -> tuple[list[Node], set[int]]:
@@ -66,10 +66,10 @@ class Expression:
             self.terms = ((1.0, self.circuit.node("same", self.terms), 0),)
         return self
 
-    def __add__(self, other: Amount) -> Amount:
+    def __add__(self, other: Symbolic) -> Symbolic:
         return Expression(self.circuit, self.terms + _terms(other))
 
-    def __mul__(self, other: Amount) -> Amount:
+    def __mul__(self, other: Symbolic) -> Symbolic:
         if isinstance(other, Expression):
             (a, left, _), (b, right, _) = self.kept().terms[0], other.kept().terms[0]
             return Expression(self.circuit, ((a * b, left, right),))
@@ -77,20 +77,20 @@ class Expression:
             return 0.0
         return Expression(self.circuit, tuple((c * other, a, b) for c, a, b in self.terms))
 
-    def __sub__(self, other: Amount) -> Amount:
+    def __sub__(self, other: Symbolic) -> Symbolic:
         return self + other * -1.0
 
-    def __rsub__(self, other: Amount) -> Amount:
+    def __rsub__(self, other: Symbolic) -> Symbolic:
         return self * -1.0 + other
 
     __radd__ = __add__
     __rmul__ = __mul__
 
 
-Amount = Expression | float
+Symbolic = Expression | float
 
 
-def total(amounts: Iterable[Amount]) -> Amount:
+def total(amounts: Iterable[Symbolic]) -> Symbolic:
     constant, found = 0.0, []
     for amount in amounts:
         if isinstance(amount, Expression):
@@ -102,35 +102,37 @@ def total(amounts: Iterable[Amount]) -> Amount:
     return Expression(found[0].circuit, tuple(t for e in found for t in e.terms) + _terms(constant))
 
 
-def kept(amount: Amount) -> Amount:
+def kept(amount: Symbolic) -> Symbolic:
     return amount.kept() if isinstance(amount, Expression) else amount
 
 
-def reciprocal(amount: Amount) -> Amount:
+def reciprocal(amount: Symbolic) -> Symbolic:
     if isinstance(amount, Expression):
         return _applied("reciprocal", amount)
     return 1 / max(amount, TINY)
 
 
-def root(amount: Amount) -> Amount:
+def root(amount: Symbolic) -> Symbolic:
     return _applied("root", amount) if isinstance(amount, Expression) else max(amount, 0) ** 0.5
 
 
-def log(amount: Amount) -> Amount:
+def log(amount: Symbolic) -> Symbolic:
     if isinstance(amount, Expression):
         return _applied("log", amount)
     return math.log(max(amount, TINY))
 
 
-def exp(amount: Amount) -> Amount:
+def exp(amount: Symbolic) -> Symbolic:
     return _applied("exp", amount) if isinstance(amount, Expression) else math.exp(amount)
 
 
-def convolved(parts: Iterable[Sequence[Amount]], last: int) -> list[Amount]:
+def convolved(parts: Iterable[Sequence[Symbolic]], last: int) -> list[Symbolic]:
     """The chance of each sum of independent counts. That of `last` takes in all higher ones."""
-    chances: list[Amount] = [1.0]
+    chances: list[Symbolic] = [1.0]
     for part in parts:
-        terms: list[list[Amount]] = [[] for _ in range(min(len(chances) + len(part) - 1, last + 1))]
+        terms: list[list[Symbolic]] = [
+            [] for _ in range(min(len(chances) + len(part) - 1, last + 1))
+        ]
         for so_far, chance in enumerate(chances):
             for more, share in enumerate(part):
                 terms[min(so_far + more, last)].append(chance * share)
@@ -142,7 +144,7 @@ def _applied(function: str, amount: Expression) -> Expression:
     return amount.circuit.read(amount.circuit.node(function, amount.terms))
 
 
-def _terms(amount: Amount) -> tuple[_Term, ...]:
+def _terms(amount: Symbolic) -> tuple[_Term, ...]:
     if isinstance(amount, Expression):
         return amount.terms
     return ((float(amount), 0, 0),) if amount else ()

@@ -20,7 +20,7 @@ from pyprobe.backends.tuning_tables import Design, Formula, Problem, Strip
 from pyprobe.slots.model.rules import Rules
 from pyprobe.slots.round.lowering import spins_of
 from pyprobe.slots.tuning.checking import figure_of
-from pyprobe.slots.tuning.circuit import TINY, Amount, kept, total
+from pyprobe.slots.tuning.circuit import TINY, Symbolic, kept, total
 from pyprobe.slots.tuning.design_space import DesignSpace
 from pyprobe.slots.tuning.judge import Trial
 from pyprobe.slots.tuning.reel_chances import Inputs
@@ -44,7 +44,7 @@ _MEANS = ("rtp", "rtp_by_mode", "feature_odds")
 _FADING = 0.01
 
 
-class Step(NamedTuple):
+class TrialPair(NamedTuple):
     before: Trial
     after: Trial
 
@@ -52,15 +52,15 @@ class Step(NamedTuple):
 class Prediction(NamedTuple):
     """For each target, the logarithm of its figure."""
 
-    mean: Amount
-    variance: Amount
+    mean: Symbolic
+    variance: Symbolic
 
 
 class _Feature(NamedTuple):
     strip: int
     symbol: int
     is_pair: bool
-    amount: Amount
+    amount: Symbolic
 
 
 class Forecaster:
@@ -68,7 +68,7 @@ class Forecaster:
         self.space = space
         self.inputs = Inputs(space)
         self.sketch = RoundSketch(self.inputs)
-        self.steps: list[Step] = []
+        self.steps: list[TrialPair] = []
         self._features = list(self._each_feature(start))
         amounts = [*self.sketch.outline.values(), *(each.amount for each in self._features)]
         self._problem = self.problem(start, amounts)
@@ -87,10 +87,10 @@ class Forecaster:
         self._spreads, self._window_spreads = self._priors(effects)
         self._exact = np.array(list(map(self.sketch.is_exact, space.brief.targets)), dtype=bool)
         means = [self.sketch.exact_means and t.kind == "rtp" for t in space.brief.targets]
-        self._doubt: Floats = np.where(self._exact, 0.0, np.where(means, 1e-4, 1.0))
+        self._uncertainty: Floats = np.where(self._exact, 0.0, np.where(means, 1e-4, 1.0))
         """The variance of recent errors, as a share of what was expected before learning."""
 
-    def problem(self, centre: Design, outputs: Iterable[Amount]) -> Problem:
+    def problem(self, centre: Design, outputs: Iterable[Symbolic]) -> Problem:
         formula: Formula = self.inputs.formula(outputs)
         return Problem(self.space.rules, self.space.given, centre, formula)
 
@@ -106,7 +106,7 @@ class Forecaster:
         for target, figure in enumerate(self.sketch.log_figures(self.sketch.outline, scales)):
             change = kept(figure - float(here[target]))
             mean = change * float(1 + weights[target, 0]) + centre.logs[target]
-            variance: Amount = 0.0
+            variance: Symbolic = 0.0
             if not self._exact[target]:
                 slopes, spreads = weights[target, 1:].tolist(), self._spreads[target].tolist()
                 variance = change * change * _FACTOR_ERROR**2
@@ -115,10 +115,12 @@ class Forecaster:
                     windows = float(self._window_spreads[strip, target]) ** 2
                     squares = total(step * step * spreads[at] ** 2 for at, step in own)
                     variance += kept(squares + read(self.inputs.new_windows[strip]) * windows)
-            predictions.append(Prediction(kept(mean), kept(variance * float(self._doubt[target]))))
+            predictions.append(
+                Prediction(kept(mean), kept(variance * float(self._uncertainty[target])))
+            )
         return predictions
 
-    def learn(self, step: Step) -> None:
+    def learn(self, step: TrialPair) -> None:
         strips = zip(self.space.rules, step.before.design[0], step.after.design[0], strict=True)
         self._windows.append(np.array([_new_windows(r.reach, a, b) for r, a, b in strips]))
         self.steps.append(step)
@@ -131,9 +133,11 @@ class Forecaster:
         expected += self._windows[-1] @ self._window_spreads**2
         seen = np.clip((error**2 - _sampling(step)) / np.maximum(expected, TINY), 1e-8, 25)
         # One small error may be luck, but a very small one is not.
-        lower = np.maximum(np.sqrt(self._doubt * seen), self._doubt / 10)
-        doubt = np.where(seen < self._doubt / 1000, lower, (self._doubt + seen) / 2)
-        self._doubt = np.where(self._exact, 0.0, doubt)
+        lower = np.maximum(np.sqrt(self._uncertainty * seen), self._uncertainty / 10)
+        uncertainty = np.where(
+            seen < self._uncertainty / 1000, lower, (self._uncertainty + seen) / 2
+        )
+        self._uncertainty = np.where(self._exact, 0.0, uncertainty)
 
     def can_differ(self, first: Design, second: Design) -> list[bool]:
         """For each target, whether two designs may give different figures."""
@@ -161,7 +165,7 @@ class Forecaster:
         """For each target, the factor on the sketch less 1, and then each feature's effect."""
         spreads = self._all_spreads
         guess = np.random.default_rng(seed).normal(size=spreads.shape) if daring else 0.0
-        weights = spreads * guess * np.sqrt(self._doubt)[:, None]
+        weights = spreads * guess * np.sqrt(self._uncertainty)[:, None]
         weights[:, 0] = 0
         if steps := self.steps[-_REMEMBERED_STEPS:]:
             moves, errors = self._evidence(steps, scales)
@@ -179,7 +183,9 @@ class Forecaster:
         weights[:, 0] = np.maximum(weights[:, 0], -0.8)
         return weights
 
-    def _evidence(self, steps: Sequence[Step], scales: dict[str, float]) -> tuple[Floats, Floats]:
+    def _evidence(
+        self, steps: Sequence[TrialPair], scales: dict[str, float]
+    ) -> tuple[Floats, Floats]:
         """The moves by target, step and unknown, and the sketch's errors by step and target."""
         sketched, features, errors = [], [], []
         for before, after in steps:
@@ -214,9 +220,9 @@ class Forecaster:
     def _feature_values(self, design: Design) -> Floats:
         return np.array(self._score([design])[0][len(self.sketch.outline) :])
 
-    def _sums_by_strip(self, centre: Design) -> list[list[tuple[int, Amount]]]:
+    def _sums_by_strip(self, centre: Design) -> list[list[tuple[int, Symbolic]]]:
         """For each strip, how far each of its features has moved from the centre."""
-        moved: list[list[tuple[int, Amount]]] = [[] for _ in self.space.reels]
+        moved: list[list[tuple[int, Symbolic]]] = [[] for _ in self.space.reels]
         values = self._feature_values(centre).tolist()
         for place, (feature, value) in enumerate(zip(self._features, values, strict=True)):
             moved[feature.strip].append((place, feature.amount - value))
@@ -275,7 +281,7 @@ def _typical(effects: Floats) -> Floats:
     return typical
 
 
-def _sampling(step: Step) -> Floats:
+def _sampling(step: TrialPair) -> Floats:
     """The variance of a step's differences. On common random numbers most of it cancels."""
     return np.square(step.after.margins) / 16
 

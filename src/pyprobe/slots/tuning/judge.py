@@ -16,8 +16,8 @@ from pyprobe.slots.round.lowering import spins_of
 from pyprobe.slots.spin.methods import shortcut_for, why_not
 from pyprobe.slots.tuning.brief import Brief, Target
 from pyprobe.slots.tuning.checking import (
+    AnyFigures,
     BriefCheck,
-    Result,
     Value,
     allowed,
     check_result,
@@ -46,7 +46,7 @@ _MOST_CASCADES = 10**12
 @dataclass(eq=False)
 class Trial:
     design: Design
-    result: Result
+    result: AnyFigures
     brief: Brief
     logs: tuple[float, ...]
     """The logarithm of each target's figure. The search works in these."""
@@ -89,7 +89,7 @@ class Judge:
     has those before it, and the aims allow for what the cap took when that was last worked out.
     """
 
-    def __init__(self, space: DesignSpace, figures: Callable[[Game], Result]) -> None:
+    def __init__(self, space: DesignSpace, figures: Callable[[Game], AnyFigures]) -> None:
         self.space, self._figures = space, figures
         self.trials = 0
         self._ranges = list(map(log_range, space.brief.targets))
@@ -155,7 +155,11 @@ class SimulatingJudge(Judge):
     """Plays every design on the same random numbers, until `next_sample` draws others."""
 
     def __init__(
-        self, space: DesignSpace, simulate: Callable[[Game, int, int], Result], seed: int, most: int
+        self,
+        space: DesignSpace,
+        simulate: Callable[[Game, int, int], AnyFigures],
+        seed: int,
+        most: int,
     ) -> None:
         super().__init__(space, lambda game: simulate(game, self.rounds, self._seed))
         self._most = most

@@ -12,7 +12,7 @@ import numpy as np
 
 from pyprobe.backends.tuning_tables import Design, Strip
 from pyprobe.slots.tuning.design_space import DesignSpace
-from pyprobe.slots.tuning.forecast import Floats, Step
+from pyprobe.slots.tuning.forecast import Floats, TrialPair
 from pyprobe.slots.tuning.judge import Trial
 
 _Stop = tuple[int, ...]
@@ -35,7 +35,7 @@ class _Edit(NamedTuple):
 
 def combinations(
     space: DesignSpace,
-    steps: Sequence[Step],
+    steps: Sequence[TrialPair],
     centre: Trial,
     aims: Sequence[tuple[float, float]],
     weights: Sequence[float],
@@ -55,16 +55,18 @@ def combinations(
         sizes = np.concatenate([sizes, sizes[free] + abs(edit.effects) @ weights])
     low, high = np.transpose(aims)
     misses = np.maximum(np.maximum(low - figures, figures - high), 0) @ weights
-    doubts = _INTERACTION * sizes * (1 - 1 / np.maximum(np.bitwise_count(members), 1))
+    uncertainties = _INTERACTION * sizes * (1 - 1 / np.maximum(np.bitwise_count(members), 1))
     # The other way to go is another guess, which misses by about as much as an edit does.
     guess = np.median([abs(edit.effects) @ weights for edit in edits])
-    hopeful = np.flatnonzero((misses < misses[0] / 2) & (doubts < max(guess / 2, misses[0])))
-    for best in hopeful[np.argsort((misses + doubts)[hopeful], kind="stable")][:_MOST_DESIGNS]:
+    hopeful = np.flatnonzero((misses < misses[0] / 2) & (uncertainties < max(guess / 2, misses[0])))
+    for best in hopeful[np.argsort((misses + uncertainties)[hopeful], kind="stable")][
+        :_MOST_DESIGNS
+    ]:
         taken = [edit for at, edit in enumerate(edits) if members[best] >> at & 1]
         yield _edited(centre.design, {at: own for e in taken for at, own in e.stops.items()})
 
 
-def _edits(steps: Sequence[Step], centre: Design) -> Iterator[_Edit]:
+def _edits(steps: Sequence[TrialPair], centre: Design) -> Iterator[_Edit]:
     """The small steps that can be taken from the centre, forwards or backwards."""
     for before, after in steps:
         old, new = before.design, after.design

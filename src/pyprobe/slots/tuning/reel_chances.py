@@ -9,7 +9,7 @@ from functools import cache
 from pyprobe.backends.tuning_tables import Formula, Histogram, StripInputs, View
 from pyprobe.slots.model.rules import Reel, Spin
 from pyprobe.slots.spin.means.windows import expanding_wilds, screens, weigh
-from pyprobe.slots.tuning.circuit import Amount, Circuit, convolved, kept, total
+from pyprobe.slots.tuning.circuit import Circuit, Symbolic, convolved, kept, total
 from pyprobe.slots.tuning.design_space import DesignSpace
 from pyprobe.slots.tuning.strip_sets import Use
 
@@ -34,7 +34,7 @@ class Inputs:
 
     def histogram(
         self, strip: int, weighting: int, codes: Codes, covering: Iterable[str] = ()
-    ) -> list[Amount]:
+    ) -> list[Symbolic]:
         names = self.space.reels[strip].symbols
         rows = [[row.get(name, 0) for name in names] for row in codes]
         if (bins := 1 + sum(map(max, rows))) == 1:
@@ -45,7 +45,7 @@ class Inputs:
             known[flat] = Histogram(flat, self.circuit.inputs(bins), bins)
         return [self.circuit.read(known[flat].first_slot + index) for index in range(bins)]
 
-    def formula(self, amounts: Iterable[Amount]) -> Formula:
+    def formula(self, amounts: Iterable[Symbolic]) -> Formula:
         """With only the histograms and the nodes that these outputs need."""
         outputs = list(map(self.circuit.slot_of, amounts))
         nodes, read = self.circuit.needed_for(outputs)
@@ -85,7 +85,7 @@ class ReelChances:
         self.cells = cache(self._cells)
         self.counts = cache(self._counts)
 
-    def _cells(self, row: int, height: int) -> Mapping[str, Amount]:
+    def _cells(self, row: int, height: int) -> Mapping[str, Symbolic]:
         """The chance of each symbol on a row, as symbol wins read it."""
         numbers = {name: number for number, name in enumerate(self._symbols)}
         if self._rows_alike or self._spin.independent:
@@ -96,9 +96,9 @@ class ReelChances:
             chances = self._histogram([numbers if r == row else {} for r in range(height)], True)
         return _revealed(self._spin, dict(zip(self._symbols, chances, strict=True)))
 
-    def mean_cells(self, symbols: Mapping[str, float]) -> Amount:
+    def mean_cells(self, symbols: Mapping[str, float]) -> Symbolic:
         """The mean number of cells with these symbols, each counted so many times."""
-        shares: dict[int, tuple[Mapping[str, Amount], float]] = {}
+        shares: dict[int, tuple[Mapping[str, Symbolic], float]] = {}
         for height, share in self.heights:
             for cells in (self.cells(row, height) for row in range(height)):
                 shares[id(cells)] = cells, share + shares.get(id(cells), (cells, 0.0))[1]
@@ -109,10 +109,10 @@ class ReelChances:
         )
         return kept(total(terms))
 
-    def _counts(self, symbols: frozenset[str], covered: bool) -> list[Amount]:
+    def _counts(self, symbols: frozenset[str], covered: bool) -> list[Symbolic]:
         """The chance of each number of cells with these symbols, after wilds expand or before."""
         codes = dict.fromkeys(symbols, 1)
-        terms: list[list[Amount]] = [[] for _ in range(self._reel.tallest + 1)]
+        terms: list[list[Symbolic]] = [[] for _ in range(self._reel.tallest + 1)]
         for height, share in self.heights:
             if self._spin.independent:
                 chances = convolved([self._histogram([codes], False)] * height, height)
@@ -122,13 +122,13 @@ class ReelChances:
                 terms[count].append(chance * share)
         return [kept(total(each)) for each in terms]
 
-    def _histogram(self, codes: Codes, covered: bool) -> list[Amount]:
+    def _histogram(self, codes: Codes, covered: bool) -> list[Symbolic]:
         if self._place is not None:
             return self._inputs.histogram(*self._place, codes, self._covering if covered else ())
         return _counted(self._reel, self._spin, codes, covered)
 
 
-def _counted(reel: Reel, spin: Spin, codes: Codes, covered: bool) -> list[Amount]:
+def _counted(reel: Reel, spin: Spin, codes: Codes, covered: bool) -> list[Symbolic]:
     ((_, rows),) = screens(replace(reel, heights=((len(codes), 1),)), spin.wilds if covered else {})
     sums = (
         sum(own.get(name, 0) for own, name in zip(codes, column, strict=True))
@@ -139,7 +139,7 @@ def _counted(reel: Reel, spin: Spin, codes: Codes, covered: bool) -> list[Amount
     return [weights.get(index, 0) / whole for index in range(bins)]
 
 
-def _revealed(spin: Spin, landed: dict[str, Amount]) -> dict[str, Amount]:
+def _revealed(spin: Spin, landed: dict[str, Symbolic]) -> dict[str, Symbolic]:
     """As if each cell drew for itself."""
     shown = {name: chance for name, chance in landed.items() if name not in spin.reveals}
     for name, reveal in spin.reveals.items():

@@ -17,12 +17,18 @@ from pyprobe.slots.round.bonuses import bonus_moments
 from pyprobe.slots.round.lowering import given_awards, is_plain
 from pyprobe.slots.tuning.brief import Target
 from pyprobe.slots.tuning.checking import awards_named
-from pyprobe.slots.tuning.circuit import Amount, kept, log, reciprocal, total
+from pyprobe.slots.tuning.circuit import Symbolic, kept, log, reciprocal, total
 from pyprobe.slots.tuning.reel_chances import Inputs, ReelChances
-from pyprobe.slots.tuning.spin_sketch import SpinSketch, Win, by_count, is_exact, sketch_spin
+from pyprobe.slots.tuning.spin_sketch import (
+    SketchedWin,
+    SpinSketch,
+    by_count,
+    is_exact,
+    sketch_spin,
+)
 from pyprobe.slots.tuning.strip_sets import Use, uses_of
 
-Outline = Mapping[tuple[str, ...], Amount]
+Outline = Mapping[tuple[str, ...], Symbolic]
 """The few amounts from which the figures follow: formulas, or their values for one design."""
 
 # What the sketch cannot see is given this much, so that the true figures can scale it up.
@@ -36,11 +42,11 @@ class RoundSketch:
         self._rules = rules = inputs.space.game._rules
         self._targets = inputs.space.brief.targets
         self._uses = list(uses_of(inputs.space.game))
-        self._terms: defaultdict[tuple[str, ...], list[Amount]] = defaultdict(list)
+        self._terms: defaultdict[tuple[str, ...], list[Symbolic]] = defaultdict(list)
         self._sketches: dict[object, tuple[SpinSketch, list[ReelChances]]] = {}
         for use in self._uses:
             self._add(use)
-        outline: dict[tuple[str, ...], Amount] = {("hit_rate",): self._sum("hit_rate", BASE)}
+        outline: dict[tuple[str, ...], Symbolic] = {("hit_rate",): self._sum("hit_rate", BASE)}
         played = self._spins("spins")
         for mode, spins in self._spins("multiplied").items():
             mean = kept(self._sum("mean", mode) + _UNSEEN)
@@ -66,7 +72,7 @@ class RoundSketch:
         uncapped = target.kind == "rtp" and self._rules.max_win is None
         return self.exact_means and (uncapped or target.kind == "rtp_by_mode")
 
-    def log_figures(self, outline: Outline, scales: Mapping[str, float]) -> list[Amount]:
+    def log_figures(self, outline: Outline, scales: Mapping[str, float]) -> list[Symbolic]:
         """For each target. `scales` bring each mode's part of the RTP to its true size."""
         parts = {m: kept(outline["rtp", m] * scales.get(m, 1.0)) for m in self._rules.modes}
         # The mean win of a feature, in bets.
@@ -76,7 +82,7 @@ class RoundSketch:
             if mode != BASE
         }
 
-        def figure(target: Target) -> Amount:
+        def figure(target: Target) -> Symbolic:
             match target.kind:
                 case "rtp":
                     return log(total(parts.values()))
@@ -99,7 +105,7 @@ class RoundSketch:
 
         return list(map(figure, self._targets))
 
-    def _sum(self, *key: str) -> Amount:
+    def _sum(self, *key: str) -> Symbolic:
         return kept(total(self._terms[key]))
 
     def _add(self, use: Use) -> None:
@@ -121,12 +127,12 @@ class RoundSketch:
             for award, number in given_awards(awards, rules.modes[mode]):
                 self._add_award(mode, award, number, frequency * share, factor)
 
-    def _add_prize(self, mode: str, frequency: Amount, bets: Amount, spread: float = 0) -> None:
+    def _add_prize(self, mode: str, frequency: Symbolic, bets: Symbolic, spread: float = 0) -> None:
         self._terms["mean", mode].append(frequency * bets)
         self._terms["square", mode].append(frequency * (bets * bets + spread))
 
     def _add_award(
-        self, mode: str, award: Award, number: int, frequency: Amount, factor: float
+        self, mode: str, award: Award, number: int, frequency: Symbolic, factor: float
     ) -> None:
         rules, (kind, name) = self._rules, award
         self._terms["won", mode, *award].append(frequency)
@@ -154,7 +160,7 @@ class RoundSketch:
         key = spin, use.reels_from, use.weights_from, use.pays_from
         if key not in self._sketches:
             reels = [ReelChances(self._inputs, use, reel) for reel in range(len(spin.reels))]
-            open_pays: dict[tuple[str, int], Amount] = {}
+            open_pays: dict[tuple[str, int], Symbolic] = {}
             tables = {name: list(table) for name, table in spin.pays.items()}
             for name, count, pay, largest in () if use.pays_from else self._open_pays(spin):
                 open_pays[name, count] = pay
@@ -163,7 +169,7 @@ class RoundSketch:
             self._sketches[key] = sketch_spin(spin, reels, open_pays), reels
         return self._sketches[key]
 
-    def _open_pays(self, spin: Spin) -> Iterator[tuple[str, int, Amount, Exact]]:
+    def _open_pays(self, spin: Spin) -> Iterator[tuple[str, int, Symbolic, Exact]]:
         inputs = self._inputs
         for (name, keys, options), slots in zip(
             inputs.space.brief.pays, inputs.choices, strict=True
@@ -175,7 +181,9 @@ class RoundSketch:
                 for count in range(span.low, min(span.high + 1, len(spin.pays.get(name, ())))):
                     yield name, count, pay, max(pays)
 
-    def _event_wins(self, use: Use, event: Event, reels: Sequence[ReelChances]) -> list[Win]:
+    def _event_wins(
+        self, use: Use, event: Event, reels: Sequence[ReelChances]
+    ) -> list[SketchedWin]:
         """An event that counts one set of symbols is sketched like a scatter."""
         readings = [reading for formula in event.formulas for reading in formula.readings]
         if len({(r.symbols, r.reels) for r in readings}) != 1 or readings[0].kind == "stacked":
@@ -188,17 +196,17 @@ class RoundSketch:
         counters = self._rules.modes[use.mode].counters
         # Each counter has its first value, and a drawn one each of them in turn.
         draws = min(max(map(len, counters.values()), default=1), 16)
-        found: list[Win] = []
+        found: list[SketchedWin] = []
         for draw in range(draws):
             known = {name: own[draw % len(own)][0] for name, own in counters.items()}
             prizes = tuple(_event_prize(use.spin, event, known, count) for count in range(most + 1))
             found += (
-                Win(chance * (1 / draws), float(prize.credits), prize.awards)
+                SketchedWin(chance * (1 / draws), float(prize.credits), prize.awards)
                 for chance, prize in by_count(counts, prizes)
             )
         return found
 
-    def _spins(self, key: str) -> dict[str, Amount]:
+    def _spins(self, key: str) -> dict[str, Symbolic]:
         """Each mode's mean number of spins in a round, or the sum of their drawn factors."""
         modes = [name for name in self._rules.modes if name != BASE]
         links = {(a, b): self._sum(key, a, b) for a in (BASE, *modes) for b in modes}
@@ -212,13 +220,13 @@ class RoundSketch:
             for a in (BASE, *modes[place + 1 :]):
                 for b in modes[place + 1 :]:
                     links[a, b] = links[a, b] + links[a, mode] * loops[mode] * links[mode, b]
-        spins: dict[str, Amount] = {BASE: 1.0}
+        spins: dict[str, Symbolic] = {BASE: 1.0}
         for mode in reversed(modes):
             awarded = total(number * links[source, mode] for source, number in spins.items())
             spins[mode] = kept((awarded + _UNSEEN) * loops[mode])
         return spins
 
-    def _starts(self, name: str) -> Amount:
+    def _starts(self, name: str) -> Symbolic:
         awards = sorted(awards_named(self._rules, name))
         return total(self._sum("won", BASE, *award) for award in awards)
 
@@ -258,7 +266,7 @@ def _event_prize(spin: Spin, event: Event, counters: Mapping[str, Exact], count:
         return Prize()
 
 
-def _reaches(mean: Amount, bets: float) -> Amount:
+def _reaches(mean: Symbolic, bets: float) -> Symbolic:
     """A smooth stand-in for the chance that wins of this size come to so many bets."""
     square = mean * mean
     return square * reciprocal(square + bets**2)

@@ -9,9 +9,9 @@ from math import log1p
 from pyprobe.backends import _core
 from pyprobe.backends.tuning_tables import Design, Schedule
 from pyprobe.errors import InputError
-from pyprobe.slots.tuning.circuit import Amount, kept, log, reciprocal, root, total
+from pyprobe.slots.tuning.circuit import Symbolic, kept, log, reciprocal, root, total
 from pyprobe.slots.tuning.design_space import DesignSpace
-from pyprobe.slots.tuning.forecast import Forecaster, Step
+from pyprobe.slots.tuning.forecast import Forecaster, TrialPair
 from pyprobe.slots.tuning.judge import Judge, Trial
 from pyprobe.slots.tuning.layout import broken_rules
 from pyprobe.slots.tuning.measured_edits import combinations
@@ -85,7 +85,9 @@ class Search:
             design = design or self._anneal(centre, most_changes, idle % _PATIENCE)
             idle += 1 if design else 2
             if design and (trial := self.try_design(centre, design)):
-                if self.judge.is_on_target(trial) or self._felt(trial) < self._felt(centre):
+                if self.judge.is_on_target(trial) or self._weighted_miss(
+                    trial
+                ) < self._weighted_miss(centre):
                     centre = trial
                 if self.miss(trial) < 0.97 * record:
                     record, idle = self.miss(trial), 0
@@ -101,7 +103,7 @@ class Search:
         self._tried.append(design)
         with suppress(InputError):
             trial = self.judge(design)
-            self.forecaster.learn(Step(centre, trial))
+            self.forecaster.learn(TrialPair(centre, trial))
             self.note(trial)
             return trial
         return None
@@ -118,11 +120,11 @@ class Search:
         first, left = (log1p(100 * miss) for miss in (self._first_miss, self.miss(trial)))
         self._done = max(self._done, 0.95 * (1 - left / first) if first else 0)
 
-    def cost(self, centre: Trial, daring: bool = False) -> Amount:
+    def cost(self, centre: Trial, daring: bool = False) -> Symbolic:
         """How far a design near the centre is expected to miss."""
         predictions = self.forecaster.predict(centre, daring, self._seeds.next())
         costs = []
-        all_inside: Amount = 1.0
+        all_inside: Symbolic = 1.0
         for target, weight, emphasis, (mean, variance), (low, high) in zip(
             self.space.brief.targets,
             self._weights,
@@ -132,8 +134,8 @@ class Search:
             strict=True,
         ):
             below, above = kept(low - mean), kept(mean - high)
-            doubt = kept(variance * _CAUTION)
-            distance = (_above(below, doubt) + _above(above, doubt)) * weight
+            uncertainty = kept(variance * _CAUTION)
+            distance = (_above(below, uncertainty) + _above(above, uncertainty)) * weight
             # Near the target, what counts is the chance of landing inside it.
             blur = kept(variance + min((high - low) / 40, 0.1 / weight) ** 2 + _LEAST_BLUR)
             inside = 1.0 + _LEAST_CHANCE - _is_above(below, blur) - _is_above(above, blur)
@@ -142,7 +144,7 @@ class Search:
             all_inside = all_inside * inside
         return total(costs) - all_inside * _WORTH_OF_A_HIT
 
-    def hoped_miss(self, centre: Trial) -> Amount:
+    def hoped_miss(self, centre: Trial) -> Symbolic:
         """Like `miss`, of a design near the centre, if its forecast is right."""
         predictions, aims = self.forecaster.predict(centre), self.judge.aims(centre)
         return total(
@@ -158,7 +160,7 @@ class Search:
             )
         ]
 
-    def _felt(self, trial: Trial) -> float:
+    def _weighted_miss(self, trial: Trial) -> float:
         return sum(a * b for a, b in zip(self._misses(trial), self._emphasis, strict=True))
 
     def _anneal(self, centre: Trial, most_changes: int | None, idle: int) -> Design | None:
@@ -209,11 +211,11 @@ def arranged(space: DesignSpace, seed: int, pulse: Callable[[float], None]) -> D
     return strips, tuple(taken if taken < count else count // 2 for taken, count in choices)
 
 
-def _above(excess: Amount, variance: Amount) -> Amount:
+def _above(excess: Symbolic, variance: Symbolic) -> Symbolic:
     """About the mean of max(0, excess), where the excess is uncertain."""
     return (kept(excess) + root(excess * excess + variance)) * 0.5
 
 
-def _is_above(excess: Amount, variance: Amount) -> Amount:
+def _is_above(excess: Symbolic, variance: Symbolic) -> Symbolic:
     """About the chance that it is above 0."""
     return excess * reciprocal(root(excess * excess + variance)) * 0.5 + 0.5

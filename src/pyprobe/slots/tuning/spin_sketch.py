@@ -15,33 +15,42 @@ from math import prod
 from typing import NamedTuple
 
 from pyprobe.slots.model.rules import Awards, Prize, PrizeTable, Spin, Wild
-from pyprobe.slots.spin.means.line_reader import LineReader, Reading, State, Step
+from pyprobe.slots.spin.means.line_reader import LineReader, LineState, LineStep, LineWin
 from pyprobe.slots.spin.means.targets import naturals, stand_ins, wins
-from pyprobe.slots.tuning.circuit import Amount, convolved, exp, kept, log, reciprocal, root, total
+from pyprobe.slots.tuning.circuit import (
+    Symbolic,
+    convolved,
+    exp,
+    kept,
+    log,
+    reciprocal,
+    root,
+    total,
+)
 from pyprobe.slots.tuning.reel_chances import ReelChances
 
-OpenPays = Mapping[tuple[str, int], Amount]
+OpenPays = Mapping[tuple[str, int], Symbolic]
 """The pays that the search chooses, by their row and count."""
 
 _CASCADE_SCREENS = 6
 
 
-class Win(NamedTuple):
-    frequency: Amount
+class SketchedWin(NamedTuple):
+    frequency: Symbolic
     """The mean number of times that a spin wins it."""
-    credits: Amount
+    credits: Symbolic
     awards: Awards = ()
 
 
 class SpinSketch(NamedTuple):
     """Before the spin's multiplier."""
 
-    symbol_wins: list[Win]
-    scatter_wins: list[Win]
-    mean: Amount
-    square: Amount
+    symbol_wins: list[SketchedWin]
+    scatter_wins: list[SketchedWin]
+    mean: Symbolic
+    square: Symbolic
     """The mean of the credits' square."""
-    hit_rate: Amount
+    hit_rate: Symbolic
 
 
 def is_exact(spin: Spin) -> bool:
@@ -63,7 +72,7 @@ def sketch_spin(spin: Spin, reels: Sequence[ReelChances], open_pays: OpenPays) -
     symbols = _Symbols(_plain(spin), reels, open_pays)
     symbol_wins = symbols.wins()
     scatter_wins = [
-        Win(chance, float(prize.credits), prize.awards)
+        SketchedWin(chance, float(prize.credits), prize.awards)
         for scatter in spin.scatters.values()
         for chance, prize in by_count(
             [
@@ -82,7 +91,7 @@ def sketch_spin(spin: Spin, reels: Sequence[ReelChances], open_pays: OpenPays) -
     mean = _mean(symbol_wins)
     if spin.cascade:
         # Each further screen is taken to win as often, and as much, as the first.
-        gain: Amount = 0.0
+        gain: Symbolic = 0.0
         for screen in reversed(range(_CASCADE_SCREENS)):
             factor = spin.cascade.multipliers[min(screen, len(spin.cascade.multipliers) - 1)]
             gain = gain * hit_rate + float(factor)
@@ -97,8 +106,8 @@ def sketch_spin(spin: Spin, reels: Sequence[ReelChances], open_pays: OpenPays) -
 
 
 def by_count(
-    reels: Sequence[Sequence[Amount]], prizes: PrizeTable
-) -> Iterator[tuple[Amount, Prize]]:
+    reels: Sequence[Sequence[Symbolic]], prizes: PrizeTable
+) -> Iterator[tuple[Symbolic, Prize]]:
     """The chance of each prize, where the reels' counts add up."""
     chances = convolved(reels, _last_step(prizes))
     return ((chance, prize) for chance, prize in zip(chances, prizes, strict=False) if wins(prize))
@@ -110,16 +119,16 @@ class _Symbols:
     def __init__(self, spin: Spin, reels: Sequence[ReelChances], open_pays: OpenPays) -> None:
         self._spin, self._reels, self._open_pays = spin, reels, open_pays
 
-    def wins(self) -> list[Win]:
+    def wins(self) -> list[SketchedWin]:
         if self._spin.wins == "lines":
             return list(self._lines())
         each = {"ways": self._ways, "anywhere": self._anywhere, "clusters": self._clusters}
         return [win for name in self._spin.pays for win in each[self._spin.wins](name)]
 
-    def runs_together(self) -> tuple[Amount, Amount]:
+    def runs_together(self) -> tuple[Symbolic, Symbolic]:
         """The mean square and the hit rate of lines or ways, as if no two symbols were linked."""
-        squares: list[Amount] = []
-        loses: Amount = 1.0
+        squares: list[Symbolic] = []
+        loses: Symbolic = 1.0
         for order in self._orders():
             lines = [tuple(line[reel] for reel in order) for line in self._spin.lines]
             for name in self._spin.pays:
@@ -133,7 +142,7 @@ class _Symbols:
         sides = {"left": [left], "right": [left[::-1]]}
         return sides.get(self._spin.direction, [left, left[::-1]])
 
-    def _pay(self, name: str, count: int) -> Amount:
+    def _pay(self, name: str, count: int) -> Symbolic:
         return self._open_pays.get((name, count), float(self._spin.pays[name][count].credits))
 
     def _fitting(self, name: str) -> dict[str, float]:
@@ -144,10 +153,10 @@ class _Symbols:
         wilds = {wild: float(spin.wilds[wild].multiplier) for wild in stand_ins(spin, name)}
         return dict.fromkeys(sorted(naturals(spin, name)), 1.0) | wilds
 
-    def _lines(self) -> Iterator[Win]:
+    def _lines(self) -> Iterator[SketchedWin]:
         reader = LineReader(self._spin, "first")
         step = cache(reader.step)
-        found: defaultdict[tuple[str, int, Prize, int], list[Amount]] = defaultdict(list)
+        found: defaultdict[tuple[str, int, Prize, int], list[Symbolic]] = defaultdict(list)
         for side, order in enumerate(self._orders()):
             by_rows = {}
             times: Counter[tuple[int, ...]] = Counter()
@@ -161,28 +170,28 @@ class _Symbols:
                         found[*reader.describe(best), best.multiplier].append(chance * times[key])
         for (name, count, prize, factor), chances in found.items():
             pay = self._open_pays.get((name, count), float(prize.credits))
-            yield Win(kept(total(chances)), pay * factor, prize.awards)
+            yield SketchedWin(kept(total(chances)), pay * factor, prize.awards)
 
-    def _ways(self, name: str) -> Iterator[Win]:
+    def _ways(self, name: str) -> Iterator[SketchedWin]:
         fitting = self._fitting(name)
         wilds = {w: times for w, times in fitting.items() if w in self._spin.wilds and w != name}
         has_row = not wilds.keys().isdisjoint(self._spin.pays)
-        ways: Amount = 1.0
-        of_wilds: Amount = float(has_row)
+        ways: Symbolic = 1.0
+        of_wilds: Symbolic = float(has_row)
         for length, reel in enumerate(self._reels, 1):
             ways, of_wilds = ways * reel.mean_cells(fitting), of_wilds * reel.mean_cells(wilds)
             if pay := self._pay(name, length):
                 after = self._reels[length : length + 1]
                 ends = after[0].counts(frozenset(fitting), True)[0] if after else 1.0
-                yield Win(kept((ways - of_wilds) * ends), pay)
+                yield SketchedWin(kept((ways - of_wilds) * ends), pay)
 
-    def _anywhere(self, name: str) -> Iterator[Win]:
+    def _anywhere(self, name: str) -> Iterator[SketchedWin]:
         counts = [reel.counts(frozenset(self._fitting(name)), True) for reel in self._reels]
         pays = [self._pay(name, count) for count in range(len(self._spin.pays[name]))]
         chances = convolved(counts, _last_step(pays))
-        return (Win(chance, pay) for chance, pay in zip(chances, pays, strict=False) if pay)
+        return (SketchedWin(chance, pay) for chance, pay in zip(chances, pays, strict=False) if pay)
 
-    def _clusters(self, name: str) -> Iterator[Win]:
+    def _clusters(self, name: str) -> Iterator[SketchedWin]:
         # On a square grid there are about 4^n / n shapes of n cells, each with a rim of about
         # n + 4 cells. The screen's edges rule out a part of them.
         fitting = self._fitting(name)
@@ -197,17 +206,19 @@ class _Symbols:
         for size in range(1, len(self._spin.pays[name])):
             if pay := self._pay(name, size):
                 growth = exp(joins * (size - 1) + apart * (size + 3))
-                yield Win(kept(share * growth * (0.3 * cells * 3.6**size / size)), pay)
+                yield SketchedWin(kept(share * growth * (0.3 * cells * 3.6**size / size)), pay)
 
     def _runs_of(
         self, name: str, reels: Sequence[ReelChances], lines: Sequence[tuple[int, ...]]
-    ) -> tuple[Amount, Amount]:
+    ) -> tuple[Symbolic, Symbolic]:
         fitting = frozenset(self._fitting(name))
-        squares: list[Amount] = []
-        hit_rate: Amount | None = None
-        one: Amount = 1.0  # The chance that one line fits so far,
-        two: Amount = 1.0  # that two different ones do (for ways, the mean square of their number),
-        shown: Amount = 1.0  # and that each reel shows a cell that fits.
+        squares: list[Symbolic] = []
+        hit_rate: Symbolic | None = None
+        one: Symbolic = 1.0  # The chance that one line fits so far,
+        two: Symbolic = (
+            1.0  # that two different ones do (for ways, the mean square of their number),
+        )
+        shown: Symbolic = 1.0  # and that each reel shows a cell that fits.
         for length, reel in enumerate(reels, 1):
             counts, height = reel.counts(fitting, True), reel.mean_height
             cells, pairs = reel.mean_cells(dict.fromkeys(sorted(fitting), 1.0)), _pairs(counts)
@@ -232,11 +243,11 @@ class _Symbols:
 
 def _read_line(
     reader: LineReader,
-    step: Callable[[State, int, str], Step],
-    rows: Sequence[Mapping[str, Amount]],
-) -> Iterator[tuple[Reading, Amount]]:
+    step: Callable[[LineState, int, str], LineStep],
+    rows: Sequence[Mapping[str, Symbolic]],
+) -> Iterator[tuple[LineWin, Symbolic]]:
     """Each reading that can pay a line, with its chance."""
-    live: dict[tuple[State, Reading | None], Amount] = {(reader.start, None): 1.0}
+    live: dict[tuple[LineState, LineWin | None], Symbolic] = {(reader.start, None): 1.0}
     for reel, cells in enumerate(rows):
         following = defaultdict(list)
         for (state, best), chance in live.items():
@@ -255,7 +266,7 @@ def _read_line(
             yield winner, chance
 
 
-def _better(best: Reading | None, ended: Sequence[Reading]) -> Reading | None:
+def _better(best: LineWin | None, ended: Sequence[LineWin]) -> LineWin | None:
     return ended[0] if ended and (best is None or ended[0] > best) else best
 
 
@@ -288,18 +299,18 @@ def _last_step(table: Sequence[object]) -> int:
     return max((at for at in range(1, len(table)) if table[at] != table[at - 1]), default=0)
 
 
-def _pairs(counts: Sequence[Amount]) -> Amount:
+def _pairs(counts: Sequence[Symbolic]) -> Symbolic:
     """The mean number of ordered pairs of cells."""
     return kept(total(chance * (n * (n - 1)) for n, chance in enumerate(counts)))
 
 
-def _mean(found: Sequence[Win]) -> Amount:
+def _mean(found: Sequence[SketchedWin]) -> Symbolic:
     return total(win.frequency * win.credits for win in found)
 
 
-def _square(found: Sequence[Win]) -> Amount:
+def _square(found: Sequence[SketchedWin]) -> Symbolic:
     return total(win.frequency * (win.credits * win.credits) for win in found)
 
 
-def _hits(found: Sequence[Win]) -> Amount:
+def _hits(found: Sequence[SketchedWin]) -> Symbolic:
     return kept(total(win.frequency for win in found if win.credits))

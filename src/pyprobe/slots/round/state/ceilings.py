@@ -27,7 +27,7 @@ from pyprobe.slots.model.formulas import (
 from pyprobe.slots.model.rules import Award, Awards, Event, Spin
 from pyprobe.slots.round.lowering import given_awards
 from pyprobe.slots.round.state.evaluation import Folder
-from pyprobe.slots.round.state.events import Sight
+from pyprobe.slots.round.state.events import ScreenGroup
 from pyprobe.slots.round.state.held_cells import Board
 from pyprobe.slots.round.state.mode_spins import ModeSpins
 from pyprobe.slots.round.state.polynomials import (
@@ -39,7 +39,7 @@ from pyprobe.slots.round.state.polynomials import (
     unknown,
 )
 from pyprobe.slots.round.state.screens import COMPARE
-from pyprobe.slots.spin.methods import falls_independently
+from pyprobe.slots.spin.methods import is_independent_cascade
 
 SIZE = -500_000
 """The free unknown."""
@@ -70,22 +70,22 @@ def ceiling_of(spins: ModeSpins) -> Ceiling | None:
     """None if the rules are of a kind for which none is known."""
     if spins.keeps_board or any(spins.takers):
         return None
-    if any(falls_independently(spin) for _, spin in spins.mode.variants):
+    if any(is_independent_cascade(spin) for _, spin in spins.mode.variants):
         return None
     bests: list[_Best] = []
     at_least: dict[int, Fraction] = {}
     for index, (_, spin) in enumerate(spins.mode.variants):
         events, readings = spins.events(index, {})
-        sights = spins.sights(index, events, readings, Board(), drawn=False)
+        counted = spins.grouped_count(index, events, readings, Board(), drawn=False)
         added: Counter[int] = Counter()
-        for sight in sights.sights:
+        for group in counted.groups:
             try:
-                bests.append(best := _Best(spins, index, spin, sight))
+                bests.append(best := _Best(spins, index, spin, group))
             except _NoCeilingError:
                 return None
-            added[best.spins] += int(sight.screens.weight)
+            added[best.spins] += int(group.screens.weight)
         for number in added:
-            chance = Fraction(sum(w for n, w in added.items() if n >= number), sights.total)
+            chance = Fraction(sum(w for n, w in added.items() if n >= number), counted.total)
             at_least[number] = max(chance, at_least.get(number, chance))
     chances, above = {}, Fraction(0)
     for number in sorted(at_least, reverse=True):
@@ -115,17 +115,17 @@ def largest(values: Iterable[Value]) -> Value:
 class _Best:
     """The most that some screens can give, if each event happens where that gives more."""
 
-    def __init__(self, spins: ModeSpins, variant: int, spin: Spin, sight: Sight) -> None:
-        self._spins, self._ranges = spins, sight.screens.ranges
-        self.variant, self.screens = variant, sight.cascades + 1
+    def __init__(self, spins: ModeSpins, variant: int, spin: Spin, group: ScreenGroup) -> None:
+        self._spins, self._ranges = spins, group.screens.ranges
+        self.variant, self.screens = variant, group.cascades + 1
         self.size: Value = unknown(SIZE)
         self.spins = 0
         self.awards: Counter[Award] = Counter()
-        total: Value = sight.late_credits
-        for number, (awards, self._readings) in enumerate(sight.seen):
+        total: Value = group.late_credits
+        for number, (awards, self._readings) in enumerate(group.seen):
             self._give(awards)
             total += self._run(spin.events, "screen", self._most(unknown(number)))
-        self._give(sight.late_awards)
+        self._give(group.late_awards)
         self.credits = self._run(spin.events, "spin", total) * spin.multiplier
 
     def _run(self, events: Iterable[Event], on: str, win: Value) -> Value:

@@ -1,4 +1,4 @@
-"""From the ways in which a spin can go to the edges of a round's graph."""
+"""From the cases of a spin to the edges of a round's graph."""
 
 from __future__ import annotations
 
@@ -23,16 +23,16 @@ from pyprobe.slots.round.graph import (
     Happened,
     Label,
     Multiplied,
-    Part,
+    Paid,
     Played,
     Pooled,
     Retriggered,
 )
 from pyprobe.slots.round.lowering import Lowering
 from pyprobe.slots.round.ranges import around, as_chance, difference, product, quotient, share
-from pyprobe.slots.round.state.events import Result
+from pyprobe.slots.round.state.events import SpinResult
 from pyprobe.slots.round.state.held_cells import Board, Holding
-from pyprobe.slots.round.state.mode_spins import ModeSpins, Way
+from pyprobe.slots.round.state.mode_spins import ModeSpins, PlayedCase
 from pyprobe.slots.round.state.polynomials import Polynomial, Value, from_terms, magnitude, terms_of
 from pyprobe.slots.round.state.screens import Screens
 from pyprobe.stats.distribution import Distribution, pooled
@@ -45,7 +45,7 @@ class Carried(NamedTuple):
     board: Board | None = None
 
 
-class Piece(NamedTuple):
+class PayingScreens(NamedTuple):
     """Screens on which a spin pays one polynomial."""
 
     chance: Fraction
@@ -61,7 +61,7 @@ class Fork(NamedTuple):
     board: Callable[[Hashable, Holding | None], tuple[Board, int]]
 
 
-class Leads(NamedTuple):
+class Destination(NamedTuple):
     """All that a spin leads to."""
 
     children: tuple[Child, ...]
@@ -73,12 +73,16 @@ class Leads(NamedTuple):
     marks: tuple[Label, ...]
 
 
-def sorted_ways(
-    spins: ModeSpins, lowering: Lowering, factor: Exact, ways: Iterable[Way], forks: bool = False
-) -> dict[Leads, list[Piece]]:
+def by_destination(
+    spins: ModeSpins,
+    lowering: Lowering,
+    factor: Exact,
+    cases: Iterable[PlayedCase],
+    forks: bool = False,
+) -> dict[Destination, list[PayingScreens]]:
     """With `forks`, spins that reset `left` share their edges to the next boards."""
-    found: dict[Leads, list[Piece]] = defaultdict(list)
-    for index, chance, screens, result, board in ways:
+    found: dict[Destination, list[PayingScreens]] = defaultdict(list)
+    for index, chance, screens, result, board in cases:
         credits = result.credits * (spins.mode.variants[index].spin.multiplier * factor)
         counters = tuple(map(result.variables.__getitem__, spins.mode.counters))
         left = result.variables.get("left", 0)
@@ -87,20 +91,20 @@ def sorted_ways(
         takers = spins.receivers(index, result)
         children = () if takers else awarded(spins, lowering, factor, index, result, {})
         if not (takers or spins.keeps_board):
-            leads = Leads(children, counters, left, Board(), 0, marks)
-            found[leads].append(Piece(chance, screens, credits))
+            destination = Destination(children, counters, left, Board(), 0, marks)
+            found[destination].append(PayingScreens(chance, screens, credits))
             continue
         goes_on = forks and not isinstance(left, Polynomial) and left > 0 and not spins.capped
         if goes_on and not (takers or isinstance(credits, Polynomial)) and len(screens.blocks) > 1:
-            leads = Leads(children, counters, left, Fork(screens, board), 0, marks)
-            found[leads].append(Piece(chance, screens, credits))
+            destination = Destination(children, counters, left, Fork(screens, board), 0, marks)
+            found[destination].append(PayingScreens(chance, screens, credits))
             continue
         for kept, part in screens.by_kept.items():
             if takers:
                 boards = {taker.name: board(kept, taker)[0] for taker in takers}
                 children = awarded(spins, lowering, factor, index, result, boards)
-            leads = Leads(children, counters, left, *board(kept, spins.holding), marks)
-            found[leads].append(Piece(chance, part, credits))
+            destination = Destination(children, counters, left, *board(kept, spins.holding), marks)
+            found[destination].append(PayingScreens(chance, part, credits))
     return found
 
 
@@ -109,7 +113,7 @@ def awarded(
     lowering: Lowering,
     factor: Exact,
     variant: int,
-    result: Result,
+    result: SpinResult,
     boards: dict[str, Board],
 ) -> tuple[Child, ...]:
     """The features, bonuses and jackpots that a spin starts."""
@@ -132,7 +136,7 @@ def awarded(
 
 
 def _labelled(
-    spins: ModeSpins, factor: Exact, variant: int, result: Result
+    spins: ModeSpins, factor: Exact, variant: int, result: SpinResult
 ) -> Iterator[tuple[Label, Value]]:
     """What a spin adds to each label."""
     name, scale = spins.name, spins.mode.variants[variant].spin.multiplier * factor
@@ -140,13 +144,13 @@ def _labelled(
     if not spins.keeps_board:
         yield Multiplied(name, variant), scale
     elif result.wins:
-        yield Part(name, "symbol", ""), result.wins * scale
+        yield Paid(name, "symbol", ""), result.wins * scale
     if result.retriggered:
         yield Retriggered(name), 1
     for event, runs in result.runs.items():
         yield Happened(name, event), runs
     for event, added in result.added.items():
-        yield Part(name, "event", event), added * scale
+        yield Paid(name, "event", event), added * scale
 
 
 def end_marks(spins: ModeSpins, counters: Sequence[Value], held: int) -> tuple[Label, ...]:
@@ -157,11 +161,11 @@ def end_marks(spins: ModeSpins, counters: Sequence[Value], held: int) -> tuple[L
 
 
 def label_means(
-    spins: ModeSpins, factor: Exact, ways: Iterable[Way], sizes: bool = False
+    spins: ModeSpins, factor: Exact, cases: Iterable[PlayedCase], sizes: bool = False
 ) -> dict[Label, Value]:
     """With `sizes`, every term is taken without its sign."""
     means: dict[Label, Value] = {}
-    for chance, alike in groupby(ways, attrgetter("chance")):
+    for chance, alike in groupby(cases, attrgetter("chance")):
         sums: dict[Label, Value] = defaultdict(int)
         for variant, _, screens, result, _ in alike:
             for label, value in _labelled(spins, factor, variant, result):
@@ -171,11 +175,11 @@ def label_means(
     return means
 
 
-def chance_of(pieces: Iterable[Piece]) -> Fraction:
+def chance_of(pieces: Iterable[PayingScreens]) -> Fraction:
     return reduce(add, (chance * screens.weight for chance, screens, _ in pieces))
 
 
-def total_of(pieces: Iterable[Piece], squared: bool) -> Value:
+def total_of(pieces: Iterable[PayingScreens], squared: bool) -> Value:
     """The sum of chance × the credits, or × their square."""
     total: Value = 0
     for chance, screens, credits in pieces:
@@ -185,11 +189,11 @@ def total_of(pieces: Iterable[Piece], squared: bool) -> Value:
     return total
 
 
-def chance_of_a_win(pieces: Iterable[Piece]) -> Exact:
+def chance_of_a_win(pieces: Iterable[PayingScreens]) -> Exact:
     return sum(chance * screens.weight_above_zero(won) for chance, screens, won in pieces if won)
 
 
-def pooled_credits(pieces: Sequence[Piece]) -> tuple[Fraction, Credits]:
+def pooled_credits(pieces: Sequence[PayingScreens]) -> tuple[Fraction, Credits]:
     """The chance of any of the pieces, which have no free unknown, and the credits in that case."""
     chance = chance_of(pieces)
     if not any(piece.credits for piece in pieces):
@@ -200,17 +204,17 @@ def pooled_credits(pieces: Sequence[Piece]) -> tuple[Fraction, Credits]:
 
 
 def bounded_means(
-    spins: ModeSpins, factor: Exact, ways: Sequence[Way], error: Exact
+    spins: ModeSpins, factor: Exact, cases: Sequence[PlayedCase], error: Exact
 ) -> dict[Label, Amount]:
     """`label_means` where each sum of the count may be off by this share of itself."""
-    means, sizes = (label_means(spins, factor, ways, each) for each in (False, True))
+    means, sizes = (label_means(spins, factor, cases, each) for each in (False, True))
     return {
         label: around(cast(Exact, n), cast(Exact, sizes[label]) * error)
         for label, n in means.items()
     }
 
 
-def bounded_credits(pieces: Sequence[Piece], error: Exact) -> tuple[Amount, Credits]:
+def bounded_credits(pieces: Sequence[PayingScreens], error: Exact) -> tuple[Amount, Credits]:
     """`pooled_credits` likewise."""
     weight, hits = chance_of(pieces), chance_of_a_win(pieces)
     chance = as_chance(around(weight, weight * error))
@@ -237,7 +241,7 @@ def unsigned(value: Value) -> Value:
     return from_terms({monomial: magnitude(factor) for monomial, factor in terms_of(value).items()})
 
 
-def _table(pieces: Sequence[Piece]) -> Distribution:
+def _table(pieces: Sequence[PayingScreens]) -> Distribution:
     parts = [
         (table, chance * weight / table.total)
         for chance, screens, credits in pieces

@@ -24,7 +24,7 @@ from pyprobe.exact import Exact
 from pyprobe.slots.round.graph import Label
 from pyprobe.slots.round.state.free_counters import Unknowns
 from pyprobe.slots.round.state.line_moments import TooLargeError
-from pyprobe.slots.round.state.patterns import LINES, Layer, Patterns
+from pyprobe.slots.round.state.patterns import LINES, Layer, PatternMatrices
 from pyprobe.slots.round.state.polynomials import Monomial, Value, terms_of
 from pyprobe.slots.round.state.screens import NotFreeError
 from pyprobe.slots.round.state.stages import Floats, Operator
@@ -33,12 +33,12 @@ _MOST_MONOMIALS = 200
 _MOST_DENSE = 64
 
 MEAN = "mean"
-Column = Hashable
+SumName = Hashable
 """`MEAN`, or another sum over the feature. One that can be negative has a column for each sign."""
 
 
-class Term(NamedTuple):
-    """Some ways for a spin to go. Its amounts are sums of chance × value."""
+class SpinTerm(NamedTuple):
+    """Some cases of a spin. Its amounts are sums of chance × value."""
 
     left: Value
     target: int
@@ -49,16 +49,16 @@ class Term(NamedTuple):
     mean: Value
     square: Value
     marks: Sequence[Label]
-    ending: Sequence[Column]
+    ending: Sequence[SumName]
     """The columns that its chance adds to, if the feature ends."""
 
 
-class Row(NamedTuple):
+class SpinRow(NamedTuple):
     """One spin, from the counters and board with the number `source`."""
 
     source: int
-    terms: list[Term]
-    sums: list[tuple[Column, Layer | None, Value]]
+    terms: list[SpinTerm]
+    sums: list[tuple[SumName, Layer | None, Value]]
 
 
 _Entries = dict[tuple[int, int], list[float]]
@@ -68,7 +68,10 @@ class Equations:
     """The blocks for each kind of stage, whose rows are by source and then by monomial."""
 
     def __init__(
-        self, rows: Mapping[Hashable, Sequence[Row]], sources: int, patterns: Patterns | None
+        self,
+        rows: Mapping[Hashable, Sequence[SpinRow]],
+        sources: int,
+        patterns: PatternMatrices | None,
     ) -> None:
         self._rows, self._sources, self._patterns = rows, sources, patterns
         self._expanded = cache(_expanded)
@@ -148,7 +151,7 @@ class Equations:
             block[row, :, column] += fsum(factors) * shares
         for (row, variant), factors_by_layer in squares.items():
             assert patterns is not None
-            factor, *others = {factors_by_layer[layer] for layer, _ in patterns.sights(variant)}
+            factor, *others = {factors_by_layer[layer] for layer, _ in patterns.groups(variant)}
             if others:
                 # The squares of the line wins are known only over all layers together.
                 raise TooLargeError
@@ -160,7 +163,7 @@ class Equations:
         kind: Hashable,
         rows: Mapping[Monomial, int],
         columns: Mapping[Monomial, int],
-        weight: Callable[[Term], Value],
+        weight: Callable[[SpinTerm], Value],
     ) -> list[Operator]:
         parts: dict[tuple[Value, int, Layer | None], _Entries] = defaultdict(
             lambda: defaultdict(list)

@@ -20,24 +20,24 @@ LEFT = -1
 """The free unknown by which `left` is above its threshold."""
 
 
-class Seen(NamedTuple):
+class ScreenReadings(NamedTuple):
     """What the rules see of one screen, or of a whole spin that has no screen events."""
 
     awards: Awards
     readings: Mapping[Reading, Value]
 
 
-class Sight(NamedTuple):
+class ScreenGroup(NamedTuple):
     """Spins that look alike to the events. Unknown number i is the credits of `seen[i]`."""
 
     screens: Screens
-    seen: tuple[Seen, ...]
+    seen: tuple[ScreenReadings, ...]
     cascades: int = 0
     late_credits: Exact = 0
     late_awards: Awards = ()
 
-    def look(self) -> Hashable:
-        """Equal for the sights of one request that give the events the same values."""
+    def likeness(self) -> Hashable:
+        """Equal for the groups of one request that give the events the same values."""
         screens = (
             (self.screens.value(number), awards, *readings.values())
             for number, (awards, readings) in enumerate(self.seen)
@@ -45,7 +45,7 @@ class Sight(NamedTuple):
         return *self[2:], *screens
 
 
-class Result:
+class SpinResult:
     """What a spin gives in one case, before its multiplier."""
 
     def __init__(
@@ -55,14 +55,14 @@ class Result:
         keeps_left: bool,
         events: Sequence[Event],
         variables: Mapping[str, Value],
-        sight: Sight,
+        group: ScreenGroup,
         case: Case,
     ) -> None:
         self._name, self._mode, self._keeps_left, self._case = name, mode, keeps_left, case
         self.variables = dict(variables)
-        self.wins: Value = sight.late_credits
+        self.wins: Value = group.late_credits
         """The credits of symbols and scatters."""
-        self.credits: Value = sight.late_credits
+        self.credits: Value = group.late_credits
         self.added: dict[str, Value] = {}
         """What each event that ran has added to the credits."""
         self.runs: dict[str, int] = {}
@@ -72,14 +72,14 @@ class Result:
         self.retriggered = False
         self.read_values = False
         self._evaluator = Evaluator(case, self.variables, self._read)
-        first = sight.cascades + 1 - len(sight.seen)
-        for number, (awards, self._readings) in enumerate(sight.seen):
+        first = group.cascades + 1 - len(group.seen)
+        for number, (awards, self._readings) in enumerate(group.seen):
             self.variables["cascades"] = first + number
-            win = sight.screens.value(number)
+            win = group.screens.value(number)
             self.wins += win
             self._give(awards)
             self.credits += self._run(events, "screen", win)
-        self._give(sight.late_awards)
+        self._give(group.late_awards)
         self.credits = self._run(events, "spin", self.credits)
         del self._evaluator  # It refers back to this, and a cycle would keep both.
         for value in (self.credits, *self.added.values()):

@@ -19,17 +19,17 @@ from pyprobe.slots.round.lowering import Lowering, within_cap
 from pyprobe.slots.round.state import state_limits
 from pyprobe.slots.round.state.edges import (
     Carried,
+    Destination,
     Fork,
-    Leads,
     bounded_credits,
     bounded_means,
+    by_destination,
     end_marks,
     label_means,
     pooled_credits,
-    sorted_ways,
 )
 from pyprobe.slots.round.state.events import LEFT
-from pyprobe.slots.round.state.held_cells import Board, Cells, Holding
+from pyprobe.slots.round.state.held_cells import Board, CellNumbers, Holding
 from pyprobe.slots.round.state.held_reels import HeldReels
 from pyprobe.slots.round.state.mode_spins import Count, ModeSpins, State
 from pyprobe.slots.round.state.open_progress import OpenProgress
@@ -70,7 +70,7 @@ class _Forked(NamedTuple):
 class _Spin(NamedTuple):
     """A spin, for all states that its formulas cannot tell apart."""
 
-    edges: list[tuple[Amount, Credits, Leads]]
+    edges: list[tuple[Amount, Credits, Destination]]
     means: Means
     threshold: int
     """The value of `left` at which its unknown is 0."""
@@ -98,7 +98,7 @@ class States:
     def __init__(self, lowering: Lowering, count: Count, progress: Progress | None = None) -> None:
         self._lowering = lowering
         self._progress = OpenProgress(progress)
-        rules, cells, sums = lowering.rules, Cells(), SumTables()
+        rules, cells, sums = lowering.rules, CellNumbers(), SumTables()
 
         def watched(spin: Spin, request: Request, label: str) -> SpinCounts:
             return count(spin, request, label, progress=self._progress.of_count())  # type: ignore[call-arg]
@@ -158,10 +158,10 @@ class States:
     def _first_counters(self, first: _First) -> Iterator[tuple[Fraction, tuple[Exact, ...]]]:
         given, counters = dict(first.carried.counters), self._modes[first.mode].mode.counters
         draws = [((given[n], 1),) if n in given else draw for n, draw in counters.items()]
-        if (ways := prod(map(len, draws))) > state_limits.SITUATIONS:
+        if (number := prod(map(len, draws))) > state_limits.SITUATIONS:
             names = ", ".join(n for n, draw in zip(counters, draws, strict=True) if len(draw) > 1)
             limit = f"past the limit of {state_limits.SITUATIONS:,}"
-            cause = f"its counters ({names}) start in {ways:,} ways, {limit}"
+            cause = f"its counters ({names}) start in {number:,} ways, {limit}"
             raise state_limits.too_many_states(first.mode, cause, "Draw fewer first values")
         total = prod(sum(weight for _, weight in draw) for draw in draws)
         for drawn in product(*draws):
@@ -229,14 +229,14 @@ class States:
     def _step(self, state: State) -> Step:
         spins, spin = self._modes[state.mode], self._spin(state)
         edges = []
-        for chance, credits, leads in spin.edges:
-            after, marks = None, leads.marks
+        for chance, credits, destination in spin.edges:
+            after, marks = None, destination.marks
             if spins.keeps_left:
-                after = _after(spins, state, leads, spin.threshold)
-                marks += () if after else end_marks(spins, leads.counters, leads.held)
-            elif state.mode == BASE and leads.counters:
-                after = state._replace(counters=cast(tuple[Exact, ...], leads.counters))
-            edges.append(Edge(chance, credits, leads.children, after, marks))
+                after = _after(spins, state, destination, spin.threshold)
+                marks += () if after else end_marks(spins, destination.counters, destination.held)
+            elif state.mode == BASE and destination.counters:
+                after = state._replace(counters=cast(tuple[Exact, ...], destination.counters))
+            edges.append(Edge(chance, credits, destination.children, after, marks))
         return Step(state.mode, edges, spin.means)
 
     def _fork(self, node: _Forked) -> Step:
@@ -270,24 +270,26 @@ class States:
 
     def _work_out(self, state: State, variables: Mapping[str, Value], threshold: int) -> _Spin:
         spins = self._modes[state.mode]
-        ways = spins.ways(variables, state.board)
+        cases = spins.cases(variables, state.board)
         error = spins.error
-        found = sorted_ways(spins, self._lowering, state.factor, ways, forks=not error)
+        found = by_destination(spins, self._lowering, state.factor, cases, forks=not error)
         edges = [
-            (*(bounded_credits(pieces, error) if error else pooled_credits(pieces)), leads)
-            for leads, pieces in found.items()
+            (*(bounded_credits(pieces, error) if error else pooled_credits(pieces)), destination)
+            for destination, pieces in found.items()
         ]
         if not spins.keeps_left:
             self._progress.tick(len(self._spins), len(self._spins) + state_limits.EXACT_STATES)
         if error:
-            return _Spin(edges, bounded_means(spins, state.factor, ways, error), threshold)
-        return _Spin(edges, cast(Means, label_means(spins, state.factor, ways)), threshold)
+            return _Spin(edges, bounded_means(spins, state.factor, cases, error), threshold)
+        return _Spin(edges, cast(Means, label_means(spins, state.factor, cases)), threshold)
 
 
-def _after(spins: ModeSpins, state: State, leads: Leads, threshold: int) -> State | _Forked | None:
+def _after(
+    spins: ModeSpins, state: State, destination: Destination, threshold: int
+) -> State | _Forked | None:
     """The next spin of a feature with state, if there is one."""
     mode, factor, left, played, _, _ = state
-    later = leads.left
+    later = destination.left
     if isinstance(later, Polynomial):
         later = later.terms.get((), 0) + left - threshold
     if not (coming := within_cap(spins.mode, played, int(later))):
@@ -297,12 +299,12 @@ def _after(spins: ModeSpins, state: State, leads: Leads, threshold: int) -> Stat
         factor,
         coming - 1,
         played and played + 1,
-        cast(tuple[Exact, ...], leads.counters),
+        cast(tuple[Exact, ...], destination.counters),
     )
-    if isinstance(leads.board, Fork):
-        return _Forked(leads.board, State(*shared, Board()))
-    after = State(*shared, leads.board)
-    if isinstance(leads.left, Polynomial) and after.left > left and after[3:] == state[3:]:
+    if isinstance(destination.board, Fork):
+        return _Forked(destination.board, State(*shared, Board()))
+    after = State(*shared, destination.board)
+    if isinstance(destination.left, Polynomial) and after.left > left and after[3:] == state[3:]:
         # It can do the same again and again, so `left` has no limit.
         raise _TooManyError
     return after

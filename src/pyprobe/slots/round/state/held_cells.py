@@ -15,19 +15,19 @@ from pyprobe.slots.model.rules import Chances, Mode, Rules, Spin
 from pyprobe.slots.spin.request import Cell, HeldColumn, Levels
 
 Column = tuple[int, ...]
-"""One reel's held cells from the top, by their numbers in `Cells`."""
-Pattern = tuple[Column, ...]
+"""One reel's held cells from the top, by their numbers in `CellNumbers`."""
+HeldPattern = tuple[Column, ...]
 FREE = 0
 
 
 class Board(NamedTuple):
     """What a feature's earlier spins have left on the screen, after any move."""
 
-    held: Pattern = ()
+    held: HeldPattern = ()
     levels: Levels = ()
 
 
-class Cells:
+class CellNumbers:
     """Numbers for held cells. A value that no formula has read yet may still be a draw."""
 
     def __init__(self) -> None:
@@ -54,20 +54,20 @@ class Cells:
         total = sum(weight for _, weight in draw)
         return [(self.number(cell._replace(value=v)), Fraction(w, total)) for v, w in draw]
 
-    def any_undrawn(self, held: Pattern) -> bool:
+    def any_undrawn(self, held: HeldPattern) -> bool:
         return not self.undrawn.keys().isdisjoint(chain(*held))
 
 
 class Holding:
     """The rule `hold` of one mode."""
 
-    def __init__(self, rules: Rules, name: str, cells: Cells) -> None:
+    def __init__(self, rules: Rules, name: str, cells: CellNumbers) -> None:
         mode = rules.modes[name]
         assert mode.hold is not None
         self.name, self.symbols, self.move = name, mode.hold.symbols, mode.hold.move
         self._cells = cells
         spin = mode.variants[0].spin
-        self.empty: Pattern = tuple((FREE,) * reel.tallest for reel in spin.reels)
+        self.empty: HeldPattern = tuple((FREE,) * reel.tallest for reel in spin.reels)
         reels = range(len(spin.reels))
         self.sources = [r - self.move if r - self.move in reels else None for r in reels]
         """For each reel, the one whose cells move onto it."""
@@ -119,11 +119,11 @@ class Holding:
             self._columns[key] = tuple(column) if row is None else (column[row],) * len(column)
         return self._columns[key]
 
-    def after(self, before: Pattern, shown: Sequence[HeldColumn], spin: Spin) -> Pattern:
+    def after(self, before: HeldPattern, shown: Sequence[HeldColumn], spin: Spin) -> HeldPattern:
         reels = zip_longest(range(len(self.empty)), before, shown, fillvalue=())
         return tuple(self.column(reel, old, new, spin) for reel, old, new in reels)  # type: ignore[arg-type]
 
-    def gathered(self, before: Pattern, added: Iterable[tuple[int, ...]]) -> Pattern:
+    def gathered(self, before: HeldPattern, added: Iterable[tuple[int, ...]]) -> HeldPattern:
         """With more cells in each set of `alike` reels, and all of a set's cells in one order."""
         assert self.alike is not None
         held = list(before or self.empty)
@@ -135,14 +135,14 @@ class Holding:
                 held[reel] = column
         return tuple(held)
 
-    def moved(self, held: Pattern) -> Pattern:
+    def moved(self, held: HeldPattern) -> HeldPattern:
         if not self.move:
             return held
         return tuple(self.empty[0] if reel is None else held[reel] for reel in self.sources)
 
 
 @lru_cache(maxsize=4096)
-def _filled(columns: Pattern, more: tuple[int, ...]) -> Pattern:
+def _filled(columns: HeldPattern, more: tuple[int, ...]) -> HeldPattern:
     cells = iter(sorted(chain(more, *columns), reverse=True))
     return tuple(tuple(islice(cells, len(column))) for column in columns)
 
@@ -153,7 +153,7 @@ def filling_row(column: HeldColumn, expanding: Sequence[str]) -> int | None:
     return next((symbols.index(name) for name in expanding if name in symbols), None)
 
 
-def held_count(held: Pattern) -> int:
+def held_count(held: HeldPattern) -> int:
     return sum(map(bool, chain(*held)))
 
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from pyprobe.slots.model.rules import Award, Spin
 from pyprobe.slots.round.state import state_limits
-from pyprobe.slots.round.state.held_cells import Column, Holding, Pattern
+from pyprobe.slots.round.state.held_cells import Column, HeldPattern, Holding
 from pyprobe.slots.round.state.mode_spins import ModeSpins, State
 from pyprobe.slots.spin.columns import reel_columns
 from pyprobe.slots.spin.request import Cell
@@ -49,7 +49,7 @@ class HeldReels:
             ]
         return self._landed[variant, reel, held]
 
-    def reachable(self, patterns: Iterable[Pattern]) -> list[set[Column]]:
+    def reachable(self, patterns: Iterable[HeldPattern]) -> list[set[Column]]:
         """For each reel, all that it can hold before a spin, in features that start so."""
         columns = list(map(set, zip(*patterns, strict=True)))
         while True:
@@ -101,8 +101,8 @@ class HeldReels:
     def _stay(self, columns: Sequence[set[Column]], first: int | None = None) -> list[set[Column]]:
         variants = range(len(self.spins.mode.variants))[:first]
         return [
-            {way.stays for v in variants for held in each for way in self.landed(v, reel, held)}
-            for reel, each in enumerate(columns)
+            {shown.stays for v in variants for held in own for shown in self.landed(v, reel, held)}
+            for reel, own in enumerate(columns)
         ]
 
     def _moved(self, columns: Sequence[set[Column]]) -> list[set[Column]]:

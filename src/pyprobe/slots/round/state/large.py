@@ -27,19 +27,19 @@ from pyprobe.slots.round.graph import (
 from pyprobe.slots.round.lowering import Lowering
 from pyprobe.slots.round.solver import Solution
 from pyprobe.slots.round.state.ceilings import SIZE, Ceiling, ceiling_of
-from pyprobe.slots.round.state.equations import MEAN, Row
+from pyprobe.slots.round.state.equations import MEAN, SpinRow
 from pyprobe.slots.round.state.free_counters import FreeCounters
 from pyprobe.slots.round.state.held_reels import HeldReels
 from pyprobe.slots.round.state.line_moments import TooLargeError
 from pyprobe.slots.round.state.mode_spins import ModeSpins, State
 from pyprobe.slots.round.state.open_progress import OpenProgress
-from pyprobe.slots.round.state.patterns import LINES, Patterns
+from pyprobe.slots.round.state.patterns import LINES, PatternMatrices
 from pyprobe.slots.round.state.polynomials import magnitude
 from pyprobe.slots.round.state.screens import NotFreeError
 from pyprobe.slots.round.state.situations import Situations
-from pyprobe.slots.round.state.spin_rows import HITS, Prospect, Rows, SpinsWith
+from pyprobe.slots.round.state.spin_rows import HITS, Prospect, SpinRows, SpinsWith
 from pyprobe.slots.round.state.stages import ROUNDING, UnboundedError
-from pyprobe.slots.round.state.system import Ends, Sums, System
+from pyprobe.slots.round.state.system import Ends, FeatureSums, System
 from pyprobe.stats.distribution import Distribution
 from pyprobe.stats.uncertain import Bounded
 
@@ -61,7 +61,7 @@ class LargeFeature:
         progress: OpenProgress,
     ) -> None:
         self._spins, self._reels, self._lowering, self._progress = spins, reels, lowering, progress
-        self._rows = Rows(spins, lowering, factor, cache(self._prospect))
+        self._rows = SpinRows(spins, lowering, factor, cache(self._prospect))
         self._waiting: dict[State, None] = {}
         self._solved: dict[State, Solved] = {}
 
@@ -90,7 +90,7 @@ class LargeFeature:
         reels = self._reels
         if reels and reels.suit_matrices and prod(map(len, reels.reachable(held))) > FEW_PATTERNS:
             with suppress(TooLargeError):
-                return self._solve(starts, Patterns(reels, held, self._progress), None)
+                return self._solve(starts, PatternMatrices(reels, held, self._progress), None)
             reels.check_patterns(starts[0])
         with suppress(_CutError):
             return self._solve(starts, None, lambda: self._ceiling)
@@ -103,7 +103,7 @@ class LargeFeature:
     def _solve(
         self,
         starts: list[State],
-        patterns: Patterns | None,
+        patterns: PatternMatrices | None,
         ceiling: Callable[[], Ceiling | None] | None,
     ) -> list[Solved]:
         """Follow `left` and the counters twice as far each time, until the bounds are close."""
@@ -147,22 +147,26 @@ class LargeFeature:
 
     def _once(
         self, situations: Situations, starts: Sequence[State], reach: int, mark: Label
-    ) -> list[Sums]:
+    ) -> list[FeatureSums]:
         """The chance of a mark is the mean of a feature that pays 1 for it, and ends there."""
 
-        def until(row: Row) -> Row:
+        def until(row: SpinRow) -> SpinRow:
             terms = []
             for term in row.terms:
                 marked = row.source == situations.cut or mark in term.marks
                 paid, target = (term.chance, -1) if marked else (0, term.target)
                 terms.append(term._replace(target=target, mean=paid, square=0, ending=()))
-            return Row(row.source, terms, [])
+            return SpinRow(row.source, terms, [])
 
         rows = {kind: list(map(until, each)) for kind, each in situations.rows.items()}
         return list(System(situations, rows, OpenProgress(None)).sums(starts, reach))
 
     def _figures(
-        self, situations: Situations, start: State, sums: Sums, once: Callable[[Label], Amount]
+        self,
+        situations: Situations,
+        start: State,
+        sums: FeatureSums,
+        once: Callable[[Label], Amount],
     ) -> Solved:
         name = self._spins.name
         columns: dict[Any, Ends] = dict(sums.means)
@@ -214,7 +218,7 @@ class _OnDemand(Mapping[Label, Amount]):
         return len(self._labels)
 
 
-def _of_start(once: Callable[[Label], list[Sums]], start: int, mark: Label) -> Bounded:
+def _of_start(once: Callable[[Label], list[FeatureSums]], start: int, mark: Label) -> Bounded:
     low, high = once(mark)[start].means[MEAN]
     return _between(low, min(high, 1))
 
@@ -225,7 +229,7 @@ def _between(low: float, high: float) -> Bounded:
     return Bounded((low + high) / 2, (high - low) / 2 + margin, low=0.0 if low >= 0 else -inf)
 
 
-def _gap(sums: Sums) -> float:
+def _gap(sums: FeatureSums) -> float:
     """The widest gap between the bounds on the mean, the mean square and the spins, as a share."""
     played = [
         ends

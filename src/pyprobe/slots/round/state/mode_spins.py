@@ -1,4 +1,4 @@
-"""All the ways in which one spin can go, from given counters and held cells."""
+"""Every case of one spin, from given counters and held cells."""
 
 from __future__ import annotations
 
@@ -13,13 +13,19 @@ from pyprobe.errors import InputError, LimitError
 from pyprobe.exact import Exact, shown
 from pyprobe.slots.model.formulas import Reading
 from pyprobe.slots.model.rules import BASE, Award, Event, Rules, Spin
+from pyprobe.slots.round.lowering import label_of
 from pyprobe.slots.round.state.cases import Case, every_case
 from pyprobe.slots.round.state.evaluation import Evaluator, open_events
-from pyprobe.slots.round.state.events import Result, Sight
-from pyprobe.slots.round.state.held_cells import Board, Cells, Holding, handed_to
+from pyprobe.slots.round.state.events import ScreenGroup, SpinResult
+from pyprobe.slots.round.state.held_cells import Board, CellNumbers, Holding, handed_to
 from pyprobe.slots.round.state.polynomials import Polynomial, Value, unknown
+from pyprobe.slots.round.state.screen_groups import (
+    CountKey,
+    GroupedCount,
+    keeps_levels,
+    needs_screens,
+)
 from pyprobe.slots.round.state.screens import NotFreeError, Screens
-from pyprobe.slots.round.state.sights import Sights, Wanted, keeps_levels, needs_screens
 from pyprobe.slots.round.state.state_limits import (
     CASES,
     too_many_patterns,
@@ -49,14 +55,14 @@ class State(NamedTuple):
     board: Board
 
 
-class Way(NamedTuple):
+class PlayedCase(NamedTuple):
     variant: int
     chance: Fraction
     """Of each unit of the screens' weight."""
     screens: Screens
-    result: Result
+    result: SpinResult
     board: Callable[[Hashable, Holding | None], tuple[Board, int]]
-    """See `Sights.board`."""
+    """See `GroupedCount.board`."""
 
 
 class _ValuesNeededError(Exception):
@@ -71,7 +77,7 @@ class ModeSpins:
         rules: Rules,
         name: str,
         holdings: Mapping[str, Holding],
-        cells: Cells,
+        cells: CellNumbers,
         sums: SumTables,
         count: Count,
     ) -> None:
@@ -82,6 +88,7 @@ class ModeSpins:
             tuple(holdings[taker] for taker in handed_to(rules, name, spin))
             for _, spin in mode.variants
         ]
+        self.labels = [label_of(rules, (name, index)) for index in range(len(mode.variants))]
         self.cells, self._sums, self.count = cells, sums, count
         self.keeps_left = name != BASE and mode.has_state
         formulas = [formula for _, spin in mode.variants for formula in spin.formulas]
@@ -95,8 +102,8 @@ class ModeSpins:
         )
         self.error: Exact = 0
         """The largest relative error of its counts so far."""
-        self._sights: dict[Wanted, Sights] = {}
-        self._results: dict[Hashable, dict[Hashable, Result]] = {}
+        self._counts: dict[CountKey, GroupedCount] = {}
+        self._results: dict[Hashable, dict[Hashable, SpinResult]] = {}
 
     def variables(self, left: Value, played: Value, counters: Sequence[Value]) -> dict[str, Value]:
         variables = dict(zip(self.mode.counters, counters, strict=True))
@@ -132,11 +139,11 @@ class ModeSpins:
                 values[slot] += unknown(-2 * slot - 2)
             variables = self.variables(0, 0, values)
             try:
-                ways = self.ways(variables, state.board)
+                cases = self.cases(variables, state.board)
             except NotFreeError:
                 continue
-            for way in ways:
-                rises = {n: way.result.variables[n] - value for n, value in variables.items()}
+            for played in cases:
+                rises = {n: played.result.variables[n] - value for n, value in variables.items()}
                 if all(
                     not isinstance(rise, Polynomial) and (rise >= 0 if slot in free else rise == 0)
                     for slot, rise in enumerate(rises.values())
@@ -169,38 +176,40 @@ class ModeSpins:
         }
         return open_events(spin.events, known, spin.cascade is not None)
 
-    def sights(
+    def grouped_count(
         self, index: int, events: list[Event], readings: list[Reading], board: Board, drawn: bool
-    ) -> Sights:
+    ) -> GroupedCount:
         spin = self.mode.variants[index].spin
         cascades = spin.cascade is not None and "cascades" in self.reads
         by_screen = needs_screens(spin, events)
         keepers = self.holding, self.takers[index]
-        wanted = Wanted(spin, board, tuple(readings), by_screen, cascades, *keepers, drawn)
-        if wanted not in self._sights:
-            count = partial(self.count, label=self.label(index))
-            self._sights[wanted] = Sights(wanted, self.cells, self._sums, count, self.label(index))
-            self._check_repeated(index, self._sights[wanted].repeated)
-            self.error = max(self.error, self._sights[wanted].error)
-        return self._sights[wanted]
+        wanted = CountKey(spin, board, tuple(readings), by_screen, cascades, *keepers, drawn)
+        if wanted not in self._counts:
+            count = partial(self.count, label=self.labels[index])
+            self._counts[wanted] = GroupedCount(
+                wanted, self.cells, self._sums, count, self.labels[index]
+            )
+            self._check_repeated(index, self._counts[wanted].repeated)
+            self.error = max(self.error, self._counts[wanted].error)
+        return self._counts[wanted]
 
     def play(
-        self, events: list[Event], variables: Mapping[str, Value], sight: Sight, case: Case
-    ) -> Result:
-        return Result(self.name, self.mode, self.keeps_left, events, variables, sight, case)
+        self, events: list[Event], variables: Mapping[str, Value], group: ScreenGroup, case: Case
+    ) -> SpinResult:
+        return SpinResult(self.name, self.mode, self.keeps_left, events, variables, group, case)
 
-    def ways(self, variables: Mapping[str, Value], board: Board) -> list[Way]:
+    def cases(self, variables: Mapping[str, Value], board: Board) -> list[PlayedCase]:
         """`left` leaves this spin out, and `played` includes it."""
-        ways: list[Way] = []
+        cases: list[PlayedCase] = []
         for index, share in self.variants(variables):
             try:
-                ways += list(self._ways(index, share, variables, board, drawn=False))
+                cases += list(self._cases(index, share, variables, board, drawn=False))
             except _ValuesNeededError:
                 for chance, other in self._with_values(board):
-                    ways += self._ways(index, share * chance, variables, other, drawn=True)
-        return ways
+                    cases += self._cases(index, share * chance, variables, other, drawn=True)
+        return cases
 
-    def receivers(self, variant: int, result: Result) -> list[Holding]:
+    def receivers(self, variant: int, result: SpinResult) -> list[Holding]:
         """For each feature that the spin starts with cells of its screen, that mode's rule."""
         started = []
         for award, number in result.awards.items() if self.takers[variant] else ():
@@ -215,53 +224,53 @@ class ModeSpins:
         for kind, name in sorted(awards) if self.mode.retrigger else ():
             if kind == "spins" and self.rules.modes[name].has_state:
                 raise cannot_solve(
-                    self.label(index),
+                    self.labels[index],
                     f"every screen can award spins of mode {name!r}, which has state or max_spins",
                     'Leave them to scatters with count_scatters = "last"',
                 )
 
-    def _ways(
+    def _cases(
         self, index: int, share: Fraction, variables: Mapping[str, Value], board: Board, drawn: bool
-    ) -> Iterator[Way]:
+    ) -> Iterator[PlayedCase]:
         events, readings = self.events(index, variables)
-        sights = self.sights(index, events, readings, board, drawn)
-        unit = share / sights.total
+        counted = self.grouped_count(index, events, readings, board, drawn)
+        unit = share / counted.total
 
-        def play(sight: Sight, case: Case) -> Way:
-            result = self.play(events, variables, sight, case)
-            way = Way(
+        def play(group: ScreenGroup, case: Case) -> PlayedCase:
+            result = self.play(events, variables, group, case)
+            played = PlayedCase(
                 index,
                 unit if case.chance == 1 else unit * case.chance,
                 case.screens,
                 result,
-                sights.board,
+                counted.board,
             )
-            if sights.waits and (result.read_values or self.takers[index]):
+            if counted.waits and (result.read_values or self.takers[index]):
                 heirs = len(self.receivers(index, result))
                 heirs += self.holding is not None and case.holds(result.variables["left"], ">")
                 if heirs + result.read_values > 1:
                     raise _ValuesNeededError
-            return way
+            return played
 
-        # With other held cells, most sights come again.
-        key = index, sights.waits, *variables.values(), *readings
+        # With other held cells, most groups come again.
+        key = index, counted.waits, *variables.values(), *readings
         results = self._results.setdefault(key, {}) if self.keeps_board else {}
-        cases = 0
-        for sight in sights.sights:
-            look = sight.look() if self.keeps_board else None
-            if look and look in results:
-                yield Way(index, unit, sight.screens, results[look], sights.board)
+        number = 0
+        for group in counted.groups:
+            likeness = group.likeness() if self.keeps_board else None
+            if likeness and likeness in results:
+                yield PlayedCase(index, unit, group.screens, results[likeness], counted.board)
                 continue
-            for case, way in every_case(sight.screens, partial(play, sight)):
-                if look and case.is_general:
-                    results[look] = way.result
-                if (cases := cases + 1) > CASES:
+            for case, played in every_case(group.screens, partial(play, group)):
+                if likeness and case.is_general:
+                    results[likeness] = played.result
+                if (number := number + 1) > CASES:
                     raise too_many_states(
                         self.name,
                         f"its events tell more than {CASES:,} cases of one spin apart",
                         "Use fewer readings and draws in them",
                     )
-                yield way
+                yield played
 
     def _with_values(self, board: Board) -> Iterator[tuple[Exact, Board]]:
         """The board for each way to draw its values."""
@@ -278,10 +287,6 @@ class ModeSpins:
             held = tuple(tuple(number for number, _ in column) for column in drawn)
             chance = prod(chance for column in drawn for _, chance in column)
             yield chance, board._replace(held=held)
-
-    def label(self, index: int) -> str:
-        label = "the paid spin" if self.name == BASE else f"mode {self.name!r}"
-        return f"variant {index + 1} of {label}" if len(self.mode.variants) > 1 else label
 
 
 def _least(value: Value) -> Exact:

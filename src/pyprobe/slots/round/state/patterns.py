@@ -17,8 +17,8 @@ from pyprobe.backends.tables import Fold
 from pyprobe.slots.model.formulas import Reading
 from pyprobe.slots.model.rules import Award, Spin
 from pyprobe.slots.round.state import state_limits
-from pyprobe.slots.round.state.events import Seen, Sight
-from pyprobe.slots.round.state.held_cells import Column, Pattern, filling_row, held_count
+from pyprobe.slots.round.state.events import ScreenGroup, ScreenReadings
+from pyprobe.slots.round.state.held_cells import Column, HeldPattern, filling_row, held_count
 from pyprobe.slots.round.state.held_reels import HeldReels, Landed
 from pyprobe.slots.round.state.line_moments import (
     Floats,
@@ -64,11 +64,11 @@ class _LinesUnknown(Screens):
         return self._credits
 
 
-class Patterns:
+class PatternMatrices:
     """A pattern's number has a digit for each reel."""
 
     def __init__(
-        self, reels: HeldReels, starts: Collection[Pattern], progress: OpenProgress
+        self, reels: HeldReels, starts: Collection[HeldPattern], progress: OpenProgress
     ) -> None:
         self.reels = reels
         self.columns = [
@@ -89,14 +89,14 @@ class Patterns:
             for moves in self._variants:
                 self._reached[moves.after[self._reached[moves.before]]] = True
         self._matrices: dict[tuple[frozenset[Layer], int], Any] = {}
-        self._sights = [list(moves.sights(self._reached)) for moves in self._variants]
+        self._groups = [list(moves.groups(self._reached)) for moves in self._variants]
 
-    def number(self, pattern: Pattern) -> int:
+    def number(self, pattern: HeldPattern) -> int:
         digits = map(dict.__getitem__, self.columns, pattern)
         return sum(digit * stride for digit, stride in zip(digits, self.strides, strict=True))
 
-    def sights(self, variant: int) -> list[tuple[Layer, Sight]]:
-        return self._sights[variant]
+    def groups(self, variant: int) -> list[tuple[Layer, ScreenGroup]]:
+        return self._groups[variant]
 
     def sums(self, layer: Layer, power: int) -> Floats:
         """For each pattern, the mean of the line wins to the power 0 or 1, within the layer."""
@@ -122,7 +122,7 @@ class Patterns:
 class _Moves:
     """One variant's moves: each choice of one case on each reel."""
 
-    def __init__(self, patterns: Patterns, variant: int, progress: OpenProgress) -> None:
+    def __init__(self, patterns: PatternMatrices, variant: int, progress: OpenProgress) -> None:
         self._patterns, self._variant, self._progress = patterns, variant, progress
         spins = patterns.reels.spins
         self._spin = spin = spins.mode.variants[variant].spin
@@ -132,7 +132,7 @@ class _Moves:
         if prod(map(len, cases)) * len(spins.mode.variants) > state_limits.PATTERN_MOVES:
             raise TooLargeError
         self._cells = [sorted({c for _, row, _ in each for c in row}) for each in self._landings]
-        self._pays = line_pays(spin, self._cells, partial(spins.count, label=spins.label(variant)))
+        self._pays = line_pays(spin, self._cells, partial(spins.count, label=spins.labels[variant]))
         steps = zip(cases, patterns.strides, strict=True)
         self.before = _sums([[case.before * stride for case in each] for each, stride in steps])
         self.after = _sums([[case.after for case in each] for each in cases])
@@ -165,7 +165,7 @@ class _Moves:
             pairs.append(_array((rows, rows, held, len(cells), len(cells)), sums))
         return line_squares(self._pays, self._spin.lines, pairs, self._progress)
 
-    def sights(self, reached: NDArray[np.bool_]) -> Iterator[tuple[Layer, Sight]]:
+    def groups(self, reached: NDArray[np.bool_]) -> Iterator[tuple[Layer, ScreenGroup]]:
         scatters = self._spin.scatters.values()
         for number in np.unique(self.layers[reached[self.before]]).tolist():
             held, *counts = self._counts[number]
@@ -175,8 +175,8 @@ class _Moves:
                 awards.update(dict(prize.awards))
             readings = dict(zip(self._readings, counts[len(scatters) :], strict=True))
             screens = _LinesUnknown(sum(prize.credits for prize in prizes))
-            seen = Seen(tuple(sorted(awards.items())), readings)
-            yield Layer(self._variant, number, held), Sight(screens, (seen,))
+            seen = ScreenReadings(tuple(sorted(awards.items())), readings)
+            yield Layer(self._variant, number, held), ScreenGroup(screens, (seen,))
 
     def _of_reel(self, reel: int) -> Iterator[tuple[_Case, tuple[Cell, ...], Fraction]]:
         """Each landing's case, the cells that lines read, and its chance."""

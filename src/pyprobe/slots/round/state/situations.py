@@ -11,16 +11,16 @@ from pyprobe.exact import Exact
 from pyprobe.slots.round.lowering import within_cap
 from pyprobe.slots.round.state import state_limits
 from pyprobe.slots.round.state.ceilings import SIZE, Ceiling, largest
-from pyprobe.slots.round.state.edges import Leads
-from pyprobe.slots.round.state.equations import Row
+from pyprobe.slots.round.state.edges import Destination
+from pyprobe.slots.round.state.equations import SpinRow
 from pyprobe.slots.round.state.events import LEFT
 from pyprobe.slots.round.state.free_counters import Free, FreeCounters, Slots, Unknowns
 from pyprobe.slots.round.state.held_cells import Board
 from pyprobe.slots.round.state.mode_spins import State
 from pyprobe.slots.round.state.open_progress import OpenProgress
-from pyprobe.slots.round.state.patterns import Patterns
+from pyprobe.slots.round.state.patterns import PatternMatrices
 from pyprobe.slots.round.state.polynomials import Polynomial, Value, magnitude, unknown
-from pyprobe.slots.round.state.spin_rows import Rows
+from pyprobe.slots.round.state.spin_rows import SpinRows
 from pyprobe.slots.round.state.stages import Stage
 
 _ROOM_TO_GROW = 48
@@ -30,7 +30,7 @@ _FEW_ROWS = 30
 """Fewer tell too little of how many moves there are."""
 
 
-class Source(NamedTuple):
+class Situation(NamedTuple):
     slots: Slots
     """Empty for the states that are cut off."""
     board: Board
@@ -46,17 +46,17 @@ class Situations:
 
     def __init__(
         self,
-        rows: Rows,
+        rows: SpinRows,
         free: FreeCounters,
-        patterns: Patterns | None,
+        patterns: PatternMatrices | None,
         cut: tuple[Exact, Callable[[], Ceiling | None]] | None,
     ) -> None:
         self._rows, self._spins, self._free, self._cut = rows, rows.spins, free, cut
         self.mode, self.patterns, self.threshold = rows.spins.name, patterns, free.left or 0
-        self.sources: dict[Source, int] = {}
-        self._listed: list[Source] = []
+        self.sources: dict[Situation, int] = {}
+        self._listed: list[Situation] = []
         self._boards: set[Board] = set()
-        self.rows: dict[Hashable, list[Row]] = defaultdict(list)
+        self.rows: dict[Hashable, list[SpinRow]] = defaultdict(list)
         self.stages: set[Stage] = set()
         self.endless = False
         """Whether `left` may pass every stage that was found."""
@@ -68,7 +68,7 @@ class Situations:
     @property
     def cut(self) -> int | None:
         """The source that stands for the states that were cut off, if any were."""
-        return self.sources.get(Source((), Board()))
+        return self.sources.get(Situation((), Board()))
 
     @property
     def error(self) -> float:
@@ -144,7 +144,7 @@ class Situations:
         return State("", 1, stage.left, int(played) or stage.room, tuple(counters), board)
 
     def _number(self, slots: Slots, board: Board) -> int:
-        source = Source(slots, Board() if self.patterns else board)
+        source = Situation(slots, Board() if self.patterns else board)
         if source not in self.sources:
             self.sources[source] = len(self._listed)
             self._listed.append(source)
@@ -154,7 +154,7 @@ class Situations:
     def _left(self, kind: Stage) -> Value:
         return unknown(LEFT) + kind.left if kind.left == self._free.left else kind.left
 
-    def _row(self, kind: Stage, number: int) -> Row:
+    def _row(self, kind: Stage, number: int) -> SpinRow:
         spins, (slots, board) = self._spins, self._listed[number]
         if self._cut and not slots and (ceiling := self._cut[1]()):
             return self._rows.of_ceiling(number, self._left(kind), ceiling)
@@ -164,17 +164,17 @@ class Situations:
         target = partial(self._target, played and played + 1)
         return self._rows.of_spin(number, variables, self.patterns or board, target)
 
-    def _target(self, played: Value, leads: Leads) -> tuple[int, Unknowns]:
-        ends = zip(self._spins.mode.counters, leads.counters, strict=True)
+    def _target(self, played: Value, destination: Destination) -> tuple[int, Unknowns]:
+        ends = zip(self._spins.mode.counters, destination.counters, strict=True)
         self.loose.update(name for name, value in ends if isinstance(value, Polynomial))
-        if not leads.left:
+        if not destination.left:
             return -1, ()
-        values = played, *leads.counters
+        values = played, *destination.counters
         slots, unknowns = self._free.slots(values)
         if self._cut is not None:
             size, ceiling = self._cut
             most = max((magnitude(s) for s in slots if not isinstance(s, Free)), default=0)
             if most > size and (found := ceiling()) and most > size * found.rise:
                 return self._number((), Board()), ((SIZE, largest(values)),)
-        assert isinstance(leads.board, Board)
-        return self._number(slots, leads.board), unknowns
+        assert isinstance(destination.board, Board)
+        return self._number(slots, destination.board), unknowns

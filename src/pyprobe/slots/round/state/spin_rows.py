@@ -17,7 +17,7 @@ from pyprobe.slots.round.graph import (
     Label,
     Multiplied,
     Node,
-    Part,
+    Paid,
     Played,
     Retriggered,
     Won,
@@ -26,21 +26,21 @@ from pyprobe.slots.round.lowering import Lowering
 from pyprobe.slots.round.state.cases import every_case
 from pyprobe.slots.round.state.ceilings import SIZE, Ceiling
 from pyprobe.slots.round.state.edges import (
-    Leads,
+    Destination,
+    by_destination,
     chance_of,
     chance_of_a_win,
     end_marks,
     label_means,
-    sorted_ways,
     total_of,
     unsigned,
 )
-from pyprobe.slots.round.state.equations import Column, Row, Term
+from pyprobe.slots.round.state.equations import SpinRow, SpinTerm, SumName
 from pyprobe.slots.round.state.free_counters import Unknowns
 from pyprobe.slots.round.state.held_cells import Board
 from pyprobe.slots.round.state.line_moments import TooLargeError
-from pyprobe.slots.round.state.mode_spins import ModeSpins, Way
-from pyprobe.slots.round.state.patterns import LINES, Layer, Patterns
+from pyprobe.slots.round.state.mode_spins import ModeSpins, PlayedCase
+from pyprobe.slots.round.state.patterns import LINES, Layer, PatternMatrices
 from pyprobe.slots.round.state.polynomials import Polynomial, Value, from_terms, magnitude, terms_of
 from pyprobe.slots.round.state.screens import NotFreeError
 from pyprobe.slots.spin.counts import cannot_solve
@@ -75,7 +75,7 @@ class _Awarded(NamedTuple):
     """Each with its error."""
 
 
-class Rows:
+class SpinRows:
     def __init__(
         self,
         spins: ModeSpins,
@@ -91,34 +91,48 @@ class Rows:
         self,
         source: int,
         variables: Mapping[str, Value],
-        screen: Board | Patterns,
-        target: Callable[[Leads], tuple[int, Unknowns]],
-    ) -> Row:
-        row = Row(source, [], [])
-        for layer, ways in self._ways(variables, screen):
-            sums = cast(dict[Column, Value], label_means(self.spins, self._factor, ways))
+        screen: Board | PatternMatrices,
+        target: Callable[[Destination], tuple[int, Unknowns]],
+    ) -> SpinRow:
+        row = SpinRow(source, [], [])
+        for layer, cases in self._cases(variables, screen):
+            sums = cast(dict[SumName, Value], label_means(self.spins, self._factor, cases))
             if self.spins.error:
-                self._allow_for_error(row, ways)
-            for leads, pieces in sorted_ways(
-                self.spins, self._lowering, self._factor, ways
+                self._allow_for_error(row, cases)
+            for destination, pieces in by_destination(
+                self.spins, self._lowering, self._factor, cases
             ).items():
                 chance = chance_of(pieces)
                 own = _checked(total_of(pieces, squared=False), 1)
                 square = _checked(total_of(pieces, squared=True), 2)
-                if leads.children:
-                    mean, variance, totals = self._awarded(leads.children)
+                if destination.children:
+                    mean, variance, totals = self._awarded(destination.children)
                     square += own * (2 * mean) + chance * (mean * mean + variance)
                     own += chance * mean
                     for label, amount, error in totals:
                         sums[label] = sums.get(label, 0) + chance * amount
                         row.sums.extend([((label, 0), layer, chance * error)] if error else [])
-                seen: list[Label] = [mark for mark in leads.marks if isinstance(mark, Happened)]
-                for mark in seen + [Won(child.award) for child in leads.children if child.award]:
+                seen: list[Label] = [
+                    mark for mark in destination.marks if isinstance(mark, Happened)
+                ]
+                for mark in seen + [
+                    Won(child.award) for child in destination.children if child.award
+                ]:
                     sums[SpinsWith(mark)] = sums.get(SpinsWith(mark), 0) + chance
-                ending = [(mark, 1) for mark in end_marks(self.spins, leads.counters, leads.held)]
+                ending = [
+                    (mark, 1)
+                    for mark in end_marks(self.spins, destination.counters, destination.held)
+                ]
                 row.terms.append(
-                    Term(
-                        leads.left, *target(leads), layer, chance, own, square, leads.marks, ending
+                    SpinTerm(
+                        destination.left,
+                        *target(destination),
+                        layer,
+                        chance,
+                        own,
+                        square,
+                        destination.marks,
+                        ending,
                     )
                 )
                 if layer is None:
@@ -127,11 +141,11 @@ class Rows:
                 row.sums.extend((signed, layer, part) for signed, part in _by_sign(column, value))
         return row
 
-    def of_ceiling(self, source: int, left: Value, ceiling: Ceiling) -> Row:
+    def of_ceiling(self, source: int, left: Value, ceiling: Ceiling) -> SpinRow:
         """Each of its sums is the most that the size of the real one can be."""
         name, variants = self.spins.name, self.spins.mode.variants
         credits = ceiling.credits * self._factor
-        most: dict[Column, Value] = {Retriggered(name): 1}
+        most: dict[SumName, Value] = {Retriggered(name): 1}
         for index, (_, spin) in enumerate(variants):
             most |= {
                 Played(name, index): 1,
@@ -142,7 +156,7 @@ class Rows:
                 runs = ceiling.screens * len(spin.events)
                 most |= {happened: runs, SpinsWith(happened): 1}
                 if event.multiply or event.pay:
-                    most[Part(name, "event", event.name)] = credits * runs
+                    most[Paid(name, "event", event.name)] = credits * runs
         prizes = 0
         for index, awards in ceiling.awards:
             multiplier = variants[index].spin.multiplier
@@ -155,37 +169,42 @@ class Rows:
         credits += prizes
         size = ((SIZE, ceiling.size),)
         terms = [
-            Term(left + added, source, size, None, p, credits * p, credits * credits * p, (), ())
+            SpinTerm(
+                left + added, source, size, None, p, credits * p, credits * credits * p, (), ()
+            )
             for added, p in ceiling.added.items()
         ]
         sums = [((label, 0), None, value) for label, value in most.items()]
-        return Row(source, terms, [(HITS, None, 1), *sums])
+        return SpinRow(source, terms, [(HITS, None, 1), *sums])
 
-    def _allow_for_error(self, row: Row, ways: Sequence[Way]) -> None:
+    def _allow_for_error(self, row: SpinRow, cases: Sequence[PlayedCase]) -> None:
         """A relative error of the count carries over to sums whose terms have one sign."""
         spins = self.spins
         self.error = max(self.error, 3 * float(spins.error))
-        for way in ways:
-            if way.result.credits != unsigned(way.result.credits):
+        for played in cases:
+            if played.result.credits != unsigned(played.result.credits):
                 cause = "an event subtracts from its wins, in a feature with many states"
-                raise cannot_solve(spins.label(way.variant), cause, "Set a low max_spins")
-        for label, size in label_means(spins, self._factor, ways, sizes=True).items():
-            if isinstance(label, Part):
+                raise cannot_solve(spins.labels[played.variant], cause, "Set a low max_spins")
+        for label, size in label_means(spins, self._factor, cases, sizes=True).items():
+            if isinstance(label, Paid):
                 row.sums.append(((label, 0), None, size * spins.error))
 
-    def _ways(
-        self, variables: Mapping[str, Value], screen: Board | Patterns
-    ) -> Iterator[tuple[Layer | None, list[Way]]]:
+    def _cases(
+        self, variables: Mapping[str, Value], screen: Board | PatternMatrices
+    ) -> Iterator[tuple[Layer | None, list[PlayedCase]]]:
         spins = self.spins
         if isinstance(screen, Board):
-            yield None, spins.ways(variables, screen)
+            yield None, spins.cases(variables, screen)
             return
         for variant, share in spins.variants(variables):
             events = list(spins.mode.variants[variant].spin.events)
-            for layer, sight in screen.sights(variant):
-                cases = every_case(sight.screens, partial(spins.play, events, variables, sight))
+            for layer, group in screen.groups(variant):
+                found = every_case(group.screens, partial(spins.play, events, variables, group))
                 after = partial(_no_board, layer.held)
-                yield layer, [Way(variant, share * c.chance, c.screens, r, after) for c, r in cases]
+                yield (
+                    layer,
+                    [PlayedCase(variant, share * c.chance, c.screens, r, after) for c, r in found],
+                )
 
     def _awarded(self, children: Sequence[Child]) -> _Awarded:
         mean: Exact = 0
@@ -227,7 +246,7 @@ def _checked(value: Value, most_lines: int) -> Value:
     return value
 
 
-def _by_sign(label: Column, value: Value) -> Iterator[tuple[Column, Value]]:
+def _by_sign(label: SumName, value: Value) -> Iterator[tuple[SumName, Value]]:
     terms = terms_of(value)
     if any(monomial.count(LINES) > 1 for monomial in terms):
         raise TooLargeError

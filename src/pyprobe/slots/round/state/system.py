@@ -11,7 +11,7 @@ import numpy as np
 
 from pyprobe.exact import Exact
 from pyprobe.slots.round.state import state_limits
-from pyprobe.slots.round.state.equations import Column, Equations, Row
+from pyprobe.slots.round.state.equations import Equations, SpinRow, SumName
 from pyprobe.slots.round.state.mode_spins import State
 from pyprobe.slots.round.state.open_progress import OpenProgress
 from pyprobe.slots.round.state.polynomials import Monomial
@@ -33,16 +33,19 @@ Ends = Sequence[float]
 """A lower and an upper bound."""
 
 
-class Sums(NamedTuple):
+class FeatureSums(NamedTuple):
     """Of a feature from one start."""
 
-    means: dict[Column, Ends]
+    means: dict[SumName, Ends]
     square: Ends
 
 
 class System:
     def __init__(
-        self, situations: Situations, rows: Mapping[Hashable, Sequence[Row]], progress: OpenProgress
+        self,
+        situations: Situations,
+        rows: Mapping[Hashable, Sequence[SpinRow]],
+        progress: OpenProgress,
     ) -> None:
         self._situations, self._progress = situations, progress
         self._equations = equations = Equations(rows, len(situations.sources), situations.patterns)
@@ -55,7 +58,7 @@ class System:
         self._error = (equations.roundings + 8) * ROUNDING + situations.error
         self._own: dict[Hashable, Floats] = {}
 
-    def sums(self, starts: Sequence[State], reach: int) -> Iterator[Sums]:
+    def sums(self, starts: Sequence[State], reach: int) -> Iterator[FeatureSums]:
         """Where `left` has no limit, it is followed `reach` times as far as it was explored."""
         stages = sorted(self._situations.stages)
         mean_tail = square_tail = None
@@ -74,7 +77,7 @@ class System:
         squares = solve(stages, self._squares, own, square_tail, equations.roundings, progress)
         for start in starts:
             columns = zip(equations.columns, self._at(start, means, equations.means), strict=True)
-            yield Sums(dict(columns), *self._at(start, squares, equations.squares))
+            yield FeatureSums(dict(columns), *self._at(start, squares, equations.squares))
 
     def _at(
         self, start: State, blocks: Mapping[Stage, Floats], monomials: Mapping[Monomial, int]

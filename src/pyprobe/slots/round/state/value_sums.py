@@ -12,13 +12,13 @@ from math import comb
 from pyprobe.exact import Exact, simplest
 from pyprobe.slots.model.formulas import Reading
 from pyprobe.slots.model.rules import Chances, Spin
-from pyprobe.slots.round.state.held_cells import Cells, Pattern
+from pyprobe.slots.round.state.held_cells import CellNumbers, HeldPattern
 from pyprobe.slots.round.state.polynomials import Monomial, Range, Value, from_terms
 from pyprobe.slots.round.state.screens import Table
 from pyprobe.stats.distribution import Distribution, as_terms, common_denominator
 
-Draw = Chances[Exact]
-_Kind = tuple[Draw, tuple[bool, ...]]
+ValueDraw = Chances[Exact]
+_Kind = tuple[ValueDraw, tuple[bool, ...]]
 """Cells with one draw, and for each total whether it includes them."""
 
 _FIRST_SUM = 1_000_000
@@ -73,9 +73,9 @@ class SumTables:
     """Makes each table once."""
 
     def __init__(self) -> None:
-        self._tables: dict[tuple[int, Draw], list[SumTable]] = {}
+        self._tables: dict[tuple[int, ValueDraw], list[SumTable]] = {}
 
-    def of(self, name: int, draw: Draw) -> Callable[[int], Table]:
+    def of(self, name: int, draw: ValueDraw) -> Callable[[int], Table]:
         """The table for each number of cells."""
         if (name, draw) not in self._tables:
             self._tables[name, draw] = [SumTable(name, Distribution(dict(draw)), None)]
@@ -89,11 +89,16 @@ class SumTables:
         return table
 
 
-class Totals:
+class ValueTotals:
     """The readings `total` and `new_total` of one spin, as sums of unknowns."""
 
     def __init__(
-        self, totals: Sequence[Reading], spin: Spin, held: Pattern, cells: Cells, sums: SumTables
+        self,
+        totals: Sequence[Reading],
+        spin: Spin,
+        held: HeldPattern,
+        cells: CellNumbers,
+        sums: SumTables,
     ) -> None:
         known, undrawn = _held_values(totals, held, cells)
         landing = _landing(totals, spin, "new" if held else "count")
@@ -124,7 +129,7 @@ def follow_from_counts(totals: Sequence[Reading], spin: Spin, holds: bool) -> bo
 
 
 def _held_values(
-    totals: Sequence[Reading], held: Pattern, cells: Cells
+    totals: Sequence[Reading], held: HeldPattern, cells: CellNumbers
 ) -> tuple[list[Exact], Counter[_Kind]]:
     known: list[Exact] = [0] * len(totals)
     undrawn: Counter[_Kind] = Counter()

@@ -10,9 +10,8 @@ from pyprobe.backends.round_tables import MAX_ROUND_SPINS
 from pyprobe.errors import LimitError
 from pyprobe.exact import Exact, shown
 from pyprobe.slots.model.rules import BASE, Rules
-from pyprobe.slots.round.lowering import Place, spins_of
+from pyprobe.slots.round.lowering import Place, label_of, spins_of
 from pyprobe.slots.round.outcomes import refuse_endless
-from pyprobe.slots.run.counting import label_of
 from pyprobe.slots.run.kernels import require_order
 from pyprobe.slots.run.simulator.cycles import Cycles
 from pyprobe.slots.run.simulator.screen_tables import GameScreens

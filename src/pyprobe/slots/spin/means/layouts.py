@@ -9,14 +9,14 @@ from typing import NamedTuple
 
 from pyprobe.errors import LimitError
 from pyprobe.slots.model.rules import Prize, Spin
-from pyprobe.slots.spin.means.line_reader import LineReader, Reading, State
+from pyprobe.slots.spin.means.line_reader import LineReader, LineState, LineWin
 from pyprobe.slots.spin.means.targets import naturals, wins
 
 MAX_LAYOUTS = 20_000
 
 _Box = tuple[int, ...]
 """For each reel read so far, a set of symbols as bits."""
-_Readings = frozenset[Reading]
+_Readings = frozenset[LineWin]
 
 
 class Cells(NamedTuple):
@@ -95,7 +95,7 @@ def _cases(reader: LineReader) -> list[Case]:
     names = [*spin.pays, *(name for pattern in spin.patterns for name in pattern.match if name)]
     plain = (s for name in names for s in sorted(naturals(spin, name)) if s not in spin.wilds)
     symbols = [*dict.fromkeys(plain), *spin.wilds]
-    boxes: dict[tuple[State, _Readings], list[_Box]] = {(reader.start, frozenset()): [()]}
+    boxes: dict[tuple[LineState, _Readings], list[_Box]] = {(reader.start, frozenset()): [()]}
     for reel in range(reader.reels):
         moves = {state: _moves(reader, state, reel, symbols) for state, _ in boxes}
         earlier, boxes = boxes, {}
@@ -118,10 +118,10 @@ def _cases(reader: LineReader) -> list[Case]:
 
 
 def _moves(
-    reader: LineReader, state: State, reel: int, symbols: list[str]
-) -> dict[tuple[State, tuple[Reading, ...]], int]:
+    reader: LineReader, state: LineState, reel: int, symbols: list[str]
+) -> dict[tuple[LineState, tuple[LineWin, ...]], int]:
     """The symbols that lead to each step. The highest bit stands for every other symbol."""
-    moves: dict[tuple[State, tuple[Reading, ...]], int] = {}
+    moves: dict[tuple[LineState, tuple[LineWin, ...]], int] = {}
     for place, symbol in enumerate([*symbols, ""]):
         step = reader.step(state, reel, symbol)
         runs = step[0][0]
@@ -142,7 +142,7 @@ def _merged(boxes: list[_Box]) -> list[_Box]:
     return boxes
 
 
-def _rivals(reader: LineReader, readings: Iterable[Reading]) -> tuple[Rival, ...]:
+def _rivals(reader: LineReader, readings: Iterable[LineWin]) -> tuple[Rival, ...]:
     rivals: dict[tuple[object, ...], Rival] = {}
     for reading in sorted(readings, key=lambda reading: reading._replace(units=0), reverse=True):
         name, length, _ = reader.describe(reading)

@@ -7,12 +7,12 @@ from fractions import Fraction
 from pyprobe.slots.model.rules import Spin
 from pyprobe.slots.spin.counts import Source
 from pyprobe.slots.spin.means.line_pass import Line, LinePass, Rows
-from pyprobe.slots.spin.means.line_reader import LineReader, Reading
+from pyprobe.slots.spin.means.line_reader import LineReader, LineWin
 from pyprobe.slots.spin.means.pools import EMPTY, Pools
 from pyprobe.slots.spin.means.rows import Candidate, Combination, Contest
 from pyprobe.slots.spin.means.windows import row_weights
 
-Readings = tuple[Reading, ...]
+Readings = tuple[LineWin, ...]
 _NONE: Readings = ()
 Kinds = tuple[tuple[bool, bool], tuple[bool, bool]]
 """For the best win from the left and from the right: whether it has awards, and credits."""
@@ -136,7 +136,7 @@ def _defeats(reader: LineReader, readings: Readings) -> list[tuple[Candidate, Ca
     return [(candidates[0], loser) for loser in candidates[1:]]
 
 
-def _candidate(reader: LineReader, reading: Reading) -> Candidate:
+def _candidate(reader: LineReader, reading: LineWin) -> Candidate:
     name, length, prize = reader.describe(reading)
     factor = reading.multiplier
     return Candidate(name, length, factor, prize.credits * factor, reading.wilds_alone)

@@ -6,7 +6,7 @@ from functools import cache
 from typing import Generic, TypeVar
 
 from pyprobe.errors import LimitError
-from pyprobe.slots.spin.means.line_reader import FINISHED, LineReader, Reading, State, Step
+from pyprobe.slots.spin.means.line_reader import FINISHED, LineReader, LineState, LineStep, LineWin
 
 MAX_STATES = 3_000_000
 
@@ -28,7 +28,7 @@ class LinePass(Generic[Memory]):
         self,
         reader: LineReader,
         nothing: Memory,
-        remember: Callable[[Memory, tuple[Reading, ...], int], Memory],
+        remember: Callable[[Memory, tuple[LineWin, ...], int], Memory],
         gather: Callable[[dict[Memory, int]], dict[Memory, int]] = dict,
         whole_lines: bool = False,
     ) -> None:
@@ -37,15 +37,15 @@ class LinePass(Generic[Memory]):
         self._remember = remember
         self._gather = gather
         self._whole_lines = whole_lines
-        self._step: Callable[[State, int, str], Step] = reader.step
-        self._interrupt: Callable[[State, int], Step] = reader.interrupt
+        self._step: Callable[[LineState, int, str], LineStep] = reader.step
+        self._interrupt: Callable[[LineState, int], LineStep] = reader.interrupt
 
     def run(self, reels: Sequence[Rows], lines: Iterable[Line]) -> dict[Memory, int]:
         """The weight of each memory at the end, added up over the lines."""
         # Lines share the work until their rows differ, and again once what is left is alike.
         alike = [[rows.index(row) for row in rows] for rows in reels]
         distinct = Counter(tuple(alike[at][row] for at, row in enumerate(line)) for line in lines)
-        bundles: dict[frozenset[tuple[Line, int]], dict[State, dict[Memory, int]]] = {
+        bundles: dict[frozenset[tuple[Line, int]], dict[LineState, dict[Memory, int]]] = {
             frozenset(distinct.items()): {self._reader.start: {self._nothing: 1}}
         }
         for reel, rows in enumerate(reels):
@@ -67,20 +67,20 @@ class LinePass(Generic[Memory]):
 
     def _advance(
         self,
-        states: dict[State, dict[Memory, int]],
+        states: dict[LineState, dict[Memory, int]],
         reel: int,
         weights: Mapping[str, int],
-        into: dict[State, dict[Memory, int]],
+        into: dict[LineState, dict[Memory, int]],
     ) -> None:
         reader = self._reader
         wilds = [symbol for symbol in reader.spin.wilds if symbol in weights]
         plain = {symbol: weight for symbol, weight in weights.items() if symbol not in wilds}
         plain_total = sum(plain.values())
-        interrupted: dict[State, dict[Memory, int]] = {}
+        interrupted: dict[LineState, dict[Memory, int]] = {}
 
         add, step, every_line = self._add, self._step, not self._whole_lines
 
-        def move(taken: Step, memories: dict[Memory, int], weight: int) -> None:
+        def move(taken: LineStep, memories: dict[Memory, int], weight: int) -> None:
             state, ended = taken
             if every_line or (state[0] and state[0][0][1] > reel):
                 add(into.setdefault(state, {}), memories, ended, reel, weight)
@@ -112,7 +112,7 @@ class LinePass(Generic[Memory]):
         self,
         totals: dict[Memory, int],
         memories: dict[Memory, int],
-        ended: tuple[Reading, ...],
+        ended: tuple[LineWin, ...],
         reel: int,
         factor: int,
     ) -> None:
@@ -122,7 +122,7 @@ class LinePass(Generic[Memory]):
                 totals[key] = totals.get(key, 0) + weight * factor
 
 
-def _check_size(bundles: Iterable[Mapping[State, Mapping[Memory, int]]]) -> None:
+def _check_size(bundles: Iterable[Mapping[LineState, Mapping[Memory, int]]]) -> None:
     if sum(len(memories) for states in bundles for memories in states.values()) > MAX_STATES:
         raise LimitError(
             f"the candidates on a line combine in more than {MAX_STATES:,} ways, which is the limit"

@@ -20,16 +20,16 @@ Run = tuple[int, int, int, int]
 """The targets that fit so far (bits), its length and multiplier, and its wilds' rows (bits)."""
 Match = tuple[int, int, int]
 """The patterns that fit so far (bits), their multiplier, and their wilds' own rows (bits)."""
-State = tuple[tuple[Run, ...], tuple[Match, ...]]
+LineState = tuple[tuple[Run, ...], tuple[Match, ...]]
 """The open runs, longest first, and the open patterns."""
 
-FINISHED: State = ((), ())
+FINISHED: LineState = ((), ())
 
 Starts = Literal["first", "any", "ends"]
 """Where a run may lie: from the first reel, from any reel, or at either end of the line."""
 
 
-class Reading(NamedTuple):
+class LineWin(NamedTuple):
     """A candidate for a line's pay. Of two, the greater pays."""
 
     has_awards: bool
@@ -47,7 +47,7 @@ class Reading(NamedTuple):
     wilds_alone: bool
 
 
-Step = tuple[State, tuple[Reading, ...]]
+LineStep = tuple[LineState, tuple[LineWin, ...]]
 """The next state, and the candidates that ended on the way to it, best first."""
 
 
@@ -68,7 +68,10 @@ class LineReader:
         self.spin = spin
         self.starts = starts
         self.reels = len(spin.reels)
-        self.start: State = ((), (((1 << len(spin.patterns)) - 1, 1, 0),) if spin.patterns else ())
+        self.start: LineState = (
+            (),
+            (((1 << len(spin.patterns)) - 1, 1, 0),) if spin.patterns else (),
+        )
         self._combine = COMBINE[spin.wild_multipliers]
         self._names = list(spin.pays)
         prizes = [prize for table in spin.pays.values() for prize in table]
@@ -94,11 +97,11 @@ class LineReader:
         self._shadowing = self._rising() if starts == "any" else -1
         self._patterns = [_PatternReel(spin, reel) for reel in range(self.reels) if spin.patterns]
 
-    def step(self, state: State, reel: int, symbol: str) -> Step:
+    def step(self, state: LineState, reel: int, symbol: str) -> LineStep:
         """Read the cell of one more reel."""
         runs, matches = state
         fits, factor, cell_own = self._cells.get(symbol, _BLANK)
-        ended: list[Reading] = []
+        ended: list[LineWin] = []
         grown: list[Run] = []
         for run in runs:
             mask, length, multiplier, own = run
@@ -116,7 +119,7 @@ class LineReader:
             matches = self._match(matches, reel, symbol, ended)
         return (tuple(grown), matches), tuple(sorted(ended, reverse=True)) if ended else ()
 
-    def continuing(self, state: State, reel: int) -> Iterable[str]:
+    def continuing(self, state: LineState, reel: int) -> Iterable[str]:
         """The symbols, wilds apart, that `interrupt` does not speak for."""
         runs, matches = state
         mask = 0
@@ -129,13 +132,13 @@ class LineReader:
             return {*self._fitting[mask], *self._patterns[reel].naturals}
         return self._fitting[mask]
 
-    def interrupt(self, state: State, reel: int) -> Step:
+    def interrupt(self, state: LineState, reel: int) -> LineStep:
         """End all that the next cell will end, if it is not wild and not among `continuing`.
 
         Many states become one in this way, which then reads each such cell for them all.
         """
         runs, matches = state
-        ended: list[Reading] = []
+        ended: list[LineWin] = []
         wild_runs = []
         for run in runs:
             if run[3] == NATURAL:
@@ -150,9 +153,9 @@ class LineReader:
         ended.sort(reverse=True)
         return (tuple(wild_runs), matches), tuple(ended)
 
-    def finish(self, state: State) -> tuple[Reading, ...]:
+    def finish(self, state: LineState) -> tuple[LineWin, ...]:
         """The candidates that reach the end of the line, best first."""
-        ended: list[Reading] = []
+        ended: list[LineWin] = []
         taken = 0
         for run in state[0]:
             self._end(run[0] & ~taken, run, self.reels, ended)
@@ -160,7 +163,7 @@ class LineReader:
                 taken |= run[0]
         return tuple(sorted(ended, reverse=True))
 
-    def describe(self, reading: Reading) -> tuple[str, int, Prize]:
+    def describe(self, reading: LineWin) -> tuple[str, int, Prize]:
         """Its name, its number of cells, and its prize before any multiplier."""
         if reading.is_run:
             name = self._names[-reading.precedence]
@@ -208,7 +211,7 @@ class LineReader:
                 kept.append((mask, length, multiplier, own))
         return kept
 
-    def _end(self, mask: int, run: Run, reel: int, ended: list[Reading]) -> None:
+    def _end(self, mask: int, run: Run, reel: int, ended: list[LineWin]) -> None:
         """Add the candidates of a run that ends before `reel` for the targets in `mask`."""
         _, length, multiplier, own = run
         if self.starts == "ends" and length < reel < self.reels:
@@ -223,7 +226,7 @@ class LineReader:
             units = self._units[length][place]
             awards, factor = self._has_awards[length][place], multiplier if units else 1
             order = (True, earliness, own > 0, length, -place)
-            ended.append(Reading(awards, units * factor, *order, factor, own >= 0))
+            ended.append(LineWin(awards, units * factor, *order, factor, own >= 0))
 
     def _best(self, mask: int, length: int) -> list[int]:
         """The place of the row in `mask` that pays most at a length."""
@@ -236,7 +239,7 @@ class LineReader:
         return []
 
     def _match(
-        self, matches: tuple[Match, ...], reel: int, symbol: str, ended: list[Reading]
+        self, matches: tuple[Match, ...], reel: int, symbol: str, ended: list[LineWin]
     ) -> tuple[Match, ...]:
         cell, patterns = self._cells.get(symbol, _BLANK), self._patterns[reel]
         kept: dict[tuple[int, int], int] = {}
@@ -250,7 +253,7 @@ class LineReader:
                     factor = grown[0] if credits else 1
                     units = int(credits * self._unit) * factor
                     order = (False, 0, False, 0, -place)
-                    ended.append(Reading(bool(awards), units, *order, factor, False))
+                    ended.append(LineWin(bool(awards), units, *order, factor, False))
             for key, open_mask in (
                 ((multiplier, own), mask & ~patterns.named),
                 (grown, fitting & ~patterns.last),

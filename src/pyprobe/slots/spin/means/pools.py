@@ -6,9 +6,9 @@ It carries the number of a shared pool of them instead, with the best candidate 
 
 from collections.abc import Mapping
 
-from pyprobe.slots.spin.means.line_reader import Reading
+from pyprobe.slots.spin.means.line_reader import LineWin
 
-Best = tuple[Reading, ...]
+Best = tuple[LineWin, ...]
 """One candidate, or none."""
 Pooled = tuple[int, Best]
 
@@ -20,7 +20,7 @@ class Pools:
         self._pools: list[dict[Best, int]] = [{(): 1}]
 
     @staticmethod
-    def remember(known: Pooled, ended: tuple[Reading, ...], _reel: int) -> Pooled:
+    def remember(known: Pooled, ended: tuple[LineWin, ...], _reel: int) -> Pooled:
         return known[0], max(known[1], ended[:1])
 
     def gather(self, memories: Mapping[Pooled, int]) -> dict[Pooled, int]:

@@ -12,17 +12,23 @@ from typing import Any, NamedTuple
 from pyprobe.exact import Exact
 from pyprobe.slots.model.formulas import Reading, ReadingKind
 from pyprobe.slots.model.rules import Event, Spin
-from pyprobe.slots.round.state.events import Seen, Sight
-from pyprobe.slots.round.state.held_cells import Board, Cells, Holding, Pattern, held_count
+from pyprobe.slots.round.state.events import ScreenGroup, ScreenReadings
+from pyprobe.slots.round.state.held_cells import (
+    Board,
+    CellNumbers,
+    HeldPattern,
+    Holding,
+    held_count,
+)
 from pyprobe.slots.round.state.moment_tables import credits_table
 from pyprobe.slots.round.state.screens import Block, Screens, Table
 from pyprobe.slots.round.state.state_limits import CASES, too_many_patterns
-from pyprobe.slots.round.state.value_sums import SumTables, Totals, follow_from_counts
+from pyprobe.slots.round.state.value_sums import SumTables, ValueTotals, follow_from_counts
 from pyprobe.slots.spin.counts import EndlessCounts, Outcome, SpinCounts
 from pyprobe.slots.spin.request import Cell, HeldColumn, Levels, Request, surely
 
 
-class Wanted(NamedTuple):
+class CountKey(NamedTuple):
     """All that the count of a spin depends on."""
 
     spin: Spin
@@ -52,13 +58,13 @@ def keeps_levels(spin: Spin) -> bool:
     return spin.cell_multipliers is not None and spin.cell_multipliers.lasts == "feature"
 
 
-class Sights:
+class GroupedCount:
     """One count of a spin, as the events and the later spins see it."""
 
     def __init__(
         self,
-        wanted: Wanted,
-        cells: Cells,
+        wanted: CountKey,
+        cells: CellNumbers,
         sums: SumTables,
         count: Callable[[Spin, Request], SpinCounts],
         label: str,
@@ -77,7 +83,7 @@ class Sights:
         totals = [reading for reading in readings if reading.kind in ("total", "new_total")]
         if keep_values or by_screen or not follow_from_counts(totals, spin, own is not None):
             totals = []
-        self._totals = Totals(totals, spin, board.held, cells, sums)
+        self._totals = ValueTotals(totals, spin, board.held, cells, sums)
         self._read = [reading for reading in readings if reading not in totals]
         self._counted = None if keep_values else _counted_cells(wanted, keepers)
         counts = [reading for alike in self._counted or () for reading, _ in alike]
@@ -96,7 +102,7 @@ class Sights:
         self.error = counted.error if isinstance(counted, EndlessCounts) else 0
         """The share of itself by which each weight and sum may be off."""
         self.repeated = counted.repeated if isinstance(counted, EndlessCounts) else frozenset()
-        self.sights = self._by_screen(counted) if by_screen else self._whole(counted, label)
+        self.groups = self._by_screen(counted) if by_screen else self._whole(counted, label)
         self._boards: dict[tuple[Hashable, Holding | None], tuple[Board, int]] = {}
 
     def board(self, kept: Hashable, keeper: Holding | None) -> tuple[Board, int]:
@@ -111,7 +117,7 @@ class Sights:
             self._boards[kept, keeper] = board, held_count(held)
         return self._boards[kept, keeper]
 
-    def _held(self, kept: Kept, keeper: Holding) -> Pattern:
+    def _held(self, kept: Kept, keeper: Holding) -> HeldPattern:
         before, spin = self._wanted.board.held, self._wanted.spin
         if self._counted is not None:
             return keeper.gathered(before, self._added(kept.cells))
@@ -138,7 +144,7 @@ class Sights:
     def _seen(self, readings: Sequence[Exact]) -> Mapping[Reading, Exact]:
         return dict(zip(self._read, readings, strict=False))
 
-    def _whole(self, counted: SpinCounts, label: str) -> list[Sight]:
+    def _whole(self, counted: SpinCounts, label: str) -> list[ScreenGroup]:
         alike = defaultdict(list)
         read = len(self._read)
         if isinstance(counted, EndlessCounts):
@@ -150,11 +156,15 @@ class Sights:
             block = Block(tables, self._kept(outcome, outcome.readings))
             alike[outcome.awards, outcome.readings[:read], outcome.cascades].append(block)
         return [
-            Sight(Screens(blocks), (Seen(awards, {**self._seen(read), **self._totals.values}),), n)
+            ScreenGroup(
+                Screens(blocks),
+                (ScreenReadings(awards, {**self._seen(read), **self._totals.values}),),
+                n,
+            )
             for (awards, read, n), blocks in alike.items()
         ]
 
-    def _by_screen(self, counted: SpinCounts) -> list[Sight]:
+    def _by_screen(self, counted: SpinCounts) -> list[ScreenGroup]:
         alike = defaultdict(list)
         read = len(self._read)
         for outcome, (credits, weights, unit) in counted.chains.items():
@@ -163,9 +173,9 @@ class Sights:
             block = Block((table,), self._kept(outcome, outcome.screens[-1].readings))
             alike[screens, outcome.late_credits, outcome.awards].append(block)
         return [
-            Sight(
+            ScreenGroup(
                 Screens(blocks),
-                tuple(Seen(awards, self._seen(readings)) for awards, readings in screens),
+                tuple(ScreenReadings(awards, self._seen(readings)) for awards, readings in screens),
                 len(screens) - 1,
                 late_credits,
                 late_awards,
@@ -175,7 +185,7 @@ class Sights:
 
 
 def _counted_cells(
-    wanted: Wanted, keepers: Sequence[Holding]
+    wanted: CountKey, keepers: Sequence[Holding]
 ) -> list[list[tuple[Reading, int]]] | None:
     """For each set of alike reels, a reading for each cell that can stay, if that tells enough."""
     spin = wanted.spin
@@ -203,7 +213,7 @@ def _multipliers(spin: Spin, name: str) -> list[int]:
 
 
 def _check_patterns(
-    keeper: Holding, spin: Spin, keep: frozenset[str], values: bool, held: Pattern
+    keeper: Holding, spin: Spin, keep: frozenset[str], values: bool, held: HeldPattern
 ) -> None:
     """Refuse a count that would not end, before it starts."""
     columns = held or keeper.empty

@@ -19,7 +19,7 @@ import numpy as np
 from pyprobe.errors import LimitError
 from pyprobe.progress import Progress
 from pyprobe.slots.model.rules import Awards
-from pyprobe.slots.run.falling.screen_chain import Array, ScreenChain, Sums
+from pyprobe.slots.run.independent.screen_chain import Array, GroupSums, ScreenChain
 from pyprobe.slots.spin.counts import RAREST_NUMBER, Outcome, cannot_solve
 
 MAX_ENDINGS = 20_000
@@ -33,22 +33,22 @@ _FLOOR = 1e-100
 _MOST_ERROR = 2e-11
 
 
-class Tally(NamedTuple):
+class AwardsSoFar(NamedTuple):
     awards: Awards = ()
     paid: bool = False
     """Whether any credits are won."""
     is_cut: bool = False
     """If so, every number stands at 1."""
 
-    def cut(self) -> Tally:
-        return Tally(tuple((award, 1) for award, _ in self.awards), self.paid, True)
+    def cut(self) -> AwardsSoFar:
+        return AwardsSoFar(tuple((award, 1) for award, _ in self.awards), self.paid, True)
 
-    def after(self, awards: Awards, paid: bool) -> Tally:
-        later = Tally(_together(self.awards, awards), self.paid or paid)
+    def after(self, awards: Awards, paid: bool) -> AwardsSoFar:
+        later = AwardsSoFar(_together(self.awards, awards), self.paid or paid)
         return later.cut() if self.is_cut else later
 
 
-class Tallies:
+class RepeatedAwards:
     """`moved` takes the three sums of each state and tally to those of each move, on a screen.
 
     From the screen `steady` on, it is always the same.
@@ -63,19 +63,19 @@ class Tallies:
             alike[move.awards, bool(move.credits)].append(place)
         size = chain.states + len(chain.endings)
         self._groups = [
-            (won, np.array(places), Sums([chain.targets[place] for place in places], size))
+            (won, np.array(places), GroupSums([chain.targets[place] for place in places], size))
             for won, places in alike.items()
         ]
         listed = (*(awards for awards, _ in alike), *(ending.awards for ending in chain.endings))
         self._largest = max(number for awards in listed for _, number in awards)
-        self._ended: dict[Tally, Array] = {}
-        self._seen: dict[Tally, float] = defaultdict(float)
+        self._ended: dict[AwardsSoFar, Array] = {}
+        self._seen: dict[AwardsSoFar, float] = defaultdict(float)
 
     def endings(
         self, first: Array, progress: Progress | None
     ) -> tuple[list[tuple[Outcome, Array]], Fraction]:
         """The three sums of each ending, with and without credits, and their relative error."""
-        chain, going = self._chain, {Tally(): first}
+        chain, going = self._chain, {AwardsSoFar(): first}
         rounding = (chain.roundings + 4 * len(self._groups) + 16) * float(np.finfo(float).eps) / 2
         work = screen = 0
         while going:
@@ -103,11 +103,11 @@ class Tallies:
         return self._listed(), Fraction(1.01 * (screen + 2) * rounding + self._cut_share())
 
     def _screen(
-        self, going: Mapping[Tally, Array], number: int
-    ) -> tuple[dict[Tally, Array], dict[Tally, Array]]:
+        self, going: Mapping[AwardsSoFar, Array], number: int
+    ) -> tuple[dict[AwardsSoFar, Array], dict[AwardsSoFar, Array]]:
         """The sums of each state and of each ending after one more screen."""
         moved = self._moved(np.stack(list(going.values()), axis=1), number)
-        found: dict[Tally, Array] = {}
+        found: dict[AwardsSoFar, Array] = {}
         for won, places, by_target in self._groups:
             sums = by_target(moved[places])
             for column, tally in enumerate(going):
@@ -118,8 +118,8 @@ class Tallies:
             {tally: sums[states:] for tally, sums in found.items() if sums[states:].any()},
         )
 
-    def _without_rare(self, going: Mapping[Tally, Array]) -> dict[Tally, Array]:
-        kept: dict[Tally, Array] = {}
+    def _without_rare(self, going: Mapping[AwardsSoFar, Array]) -> dict[AwardsSoFar, Array]:
+        kept: dict[AwardsSoFar, Array] = {}
         for tally, sums in going.items():
             cut, chance = tally.cut(), sums[:, 0].sum()
             self._seen[cut] += chance
@@ -132,7 +132,7 @@ class Tallies:
 
     def _cut_share(self) -> float:
         """The most that the cut tallies add to the others, as a share of those."""
-        whole: dict[Tally, Array] = {}
+        whole: dict[AwardsSoFar, Array] = {}
         for tally, sums in self._ended.items():
             if not tally.is_cut:
                 _add(whole, tally.cut(), sums)
@@ -172,5 +172,5 @@ def _together(first: Awards, second: Awards) -> Awards:
     return tuple(sorted((Counter(dict(first)) + Counter(dict(second))).items()))
 
 
-def _add(sums: dict[Tally, Array], tally: Tally, more: Array) -> None:
+def _add(sums: dict[AwardsSoFar, Array], tally: AwardsSoFar, more: Array) -> None:
     sums[tally] = sums[tally] + more if tally in sums else more

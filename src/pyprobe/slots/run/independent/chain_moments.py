@@ -21,8 +21,8 @@ from pyprobe.exact import Exact
 from pyprobe.progress import Progress, portion
 from pyprobe.slots.model.rules import Spin
 from pyprobe.slots.round.arithmetic import long_fractions
-from pyprobe.slots.run.falling.award_tallies import Tallies, largest_ratio
-from pyprobe.slots.run.falling.screen_chain import Array, ScreenChain, Sums
+from pyprobe.slots.run.independent.repeated_awards import RepeatedAwards, largest_ratio
+from pyprobe.slots.run.independent.screen_chain import Array, GroupSums, ScreenChain
 from pyprobe.slots.spin.counts import (
     CreditSums,
     EndlessCounts,
@@ -90,7 +90,7 @@ class _Series(ABC):
     def counts(self, progress: Progress | None) -> EndlessCounts:
         chain, exact = self.chain, self.fraction
         sums = self.first()
-        steps, whole = [], Sums([0] * len(chain.moves), 1)
+        steps, whole = [], GroupSums([0] * len(chain.moves), 1)
         played = max(LISTED_STEPS, len(self.multipliers))
         for screen in range(played):
             if progress:
@@ -162,7 +162,7 @@ class _Series(ABC):
         places, sources, credits = zip(*rows, strict=True)
         numbers = {source: number for number, source in enumerate(dict.fromkeys(sources))}
         paid = self.multiplied[list(places)] * np.array(list(map(self.number, credits)), self.dtype)
-        totals = Sums([numbers[source] for source in sources], len(numbers))(paid)
+        totals = GroupSums([numbers[source] for source in sources], len(numbers))(paid)
         return dict(zip(numbers, map(self.fraction, totals), strict=True))
 
 
@@ -219,7 +219,7 @@ class _FloatSeries(_Series):
     def endings(self, progress: Progress | None) -> tuple[list[tuple[Outcome, Array]], Fraction]:
         if not any(move.awards for move in self.chain.moves):
             return super().endings(progress)
-        tallies = Tallies(self.chain, self.moved, len(self.multipliers), self.label)
+        tallies = RepeatedAwards(self.chain, self.moved, len(self.multipliers), self.label)
         return tallies.endings(self.first(), progress)
 
     def add_rest(self, sums: Array, played: int, progress: Progress | None) -> Fraction:

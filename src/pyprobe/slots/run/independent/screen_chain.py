@@ -15,7 +15,7 @@ from pyprobe.slots import reference
 from pyprobe.slots.model.formulas import Reading
 from pyprobe.slots.model.rules import Awards, Spin
 from pyprobe.slots.reference.playing import read_screen
-from pyprobe.slots.run.falling.cell_pools import CellPool, cell_pools
+from pyprobe.slots.run.independent.cell_pools import CellPool, cell_pools
 from pyprobe.slots.spin.counts import Outcome, Source, cannot_solve
 
 Array = Any
@@ -68,7 +68,7 @@ class ScreenChain:
         numbers: dict[Move, int] = {}
         of_screen = [numbers.setdefault(move, len(numbers)) for move in self._read_all(progress)]
         self.moves = list(numbers)
-        self._by_move = Sums(of_screen, len(numbers))
+        self._by_move = GroupSums(of_screen, len(numbers))
         for move in self.moves:
             if isinstance(move.after, int):
                 states.setdefault(move.after, len(states))
@@ -79,7 +79,7 @@ class ScreenChain:
         )
         targets = {after: number for number, after in enumerate([*states, *self.endings])}
         self.targets = [targets[move.after] for move in self.moves]
-        self.by_target = Sums(self.targets, len(targets))
+        self.by_target = GroupSums(self.targets, len(targets))
         """Adds up the moves that lead to each state, and then to each ending."""
 
     @property
@@ -151,7 +151,7 @@ class ScreenChain:
         return Move(self._place(places), paid, awards=awards)
 
 
-class Sums:
+class GroupSums:
     """Adds up the rows of an array by their groups. Floats are added in extended precision."""
 
     def __init__(self, groups: Sequence[int], size: int) -> None:
