@@ -13,16 +13,23 @@ ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32",
 
 _DOS_END = "\x1a"
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
+# The library takes these for signs of a binary file or of ISO 2022, and judges no fewer bytes.
+_MISLEADING = bytes.maketrans(b"\x0b\x1a\x1b\x7f", b"\n\n\n\n")
+_FEWEST_BYTES = 8
+_SURE = 0.8  # Below it lie its guesses, which take other code pages for UTF-16.
 
 
 def encoding_of(data: bytes) -> str | None:
-    """The one of the `ENCODINGS` in which a file, or its beginning, is written."""
-    # Not charset-normalizer: however it is limited, it takes some short UTF-8 for Windows-1252.
-    import chardet
+    """The one of the `ENCODINGS` in which the data is written. It must end with a whole letter."""
+    # With the hint, no statistics of language are used. Those of charset-normalizer misread short
+    # tables, and those of chardet take longer to load than a game takes to count.
+    from bytesense import from_bytes
 
-    sample = data.rstrip(_DOS_END.encode())
-    found = chardet.detect(sample, max_bytes=len(data) + 1, include_encodings=ENCODINGS)
-    return found["encoding"]
+    sample = data.translate(_MISLEADING) or b"\n"
+    sample *= _FEWEST_BYTES if len(data) < _FEWEST_BYTES else 1
+    return from_bytes(
+        sample, cp_isolation=list(ENCODINGS), encoding_hint="cp1252", min_confidence=_SURE
+    ).encoding
 
 
 def decode(data: bytes) -> str | None:

@@ -63,7 +63,10 @@ def read_rows(path: Path, progress: Progress | None) -> Iterator[LogRows]:
     try:
         with path.open("rb") as raw:
             sample = raw.read(_SAMPLE_BYTES)
-        if not sample.strip():
+            is_cut = bool(raw.read(1))
+        while is_cut and not sample[-2:].isascii():
+            sample = sample[:-4]  # Back to the end of a letter, in any of the encodings.
+        if not is_cut and not sample.strip():
             return
         if (encoding := encoding_of(sample)) is None:
             raise InputError("it is not text; a log is CSV or JSON lines, and not compressed")
