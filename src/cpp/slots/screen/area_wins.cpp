@@ -30,11 +30,7 @@ class AreaReader final : public SymbolWins {
         for (std::size_t reel = 0; reel < width_; ++reel) {
             first_reels_[reel + 1] = first_reels_[reel] | reel_cells_[reel];
         }
-        // Other wilds change nothing in a win that they are part of.
-        SymbolSet special;
-        for (const Wild& wild : tables.wilds) special[wild.symbol] = wild.multiplier > 1;
-        if (!wilds_.own_rows().empty()) special = wilds_.symbols();
-        if (special.any()) finder_.add(special);
+        if (wilds_.special().any()) finder_.add(wilds_.special());
         found_.resize(stride_);
         fewest_.resize(stride_, kNever);
     }

@@ -31,6 +31,12 @@ constexpr Bytes bytes_of(const ByteAt& byte_at) noexcept {
     return bytes;
 }
 
+inline constexpr Bytes kLaneNumbers = bytes_of([](auto lane) { return lane; });
+
+PYPROBE_AVX512 inline void store(void* to, __m512i bytes) {
+    _mm512_storeu_si512(to, bytes);
+}
+
 PYPROBE_AVX512 inline __m512i load(const void* from) {
     return _mm512_loadu_si512(from);
 }
@@ -58,14 +64,20 @@ PYPROBE_AVX512 inline Sets operator|(const Sets& a, const Sets& b) {
     return {a.words | b.words};
 }
 
-PYPROBE_AVX512 inline std::array<Sets, 4> moved(const Sets& sets) {
-    const Sets::Words cells = sets.words;
-    return {Sets{(cells & ~kEachByte) >> 1}, Sets{(cells << 1) & ~kEachByte}, Sets{cells >> 8},
-            Sets{cells << 8}};
-}
-
 PYPROBE_AVX512 inline __m512i plain(const Sets& sets) {
     return reinterpret_cast<__m512i>(sets.words);
+}
+
+PYPROBE_AVX512 inline Sets as_sets(__m512i words) {
+    return {reinterpret_cast<Sets::Words>(words)};
+}
+
+// The affine step halves each byte, and the sum doubles it.
+PYPROBE_AVX512 inline std::array<Sets, 4> moved(const Sets& sets) {
+    const __m512i cells = plain(sets);
+    const __m512i halving = _mm512_set1_epi64(0x0204081020408000);
+    return {as_sets(_mm512_gf2p8affine_epi64_epi8(cells, halving, 0)),
+            as_sets(_mm512_add_epi8(cells, cells)), Sets{sets.words >> 8}, Sets{sets.words << 8}};
 }
 
 PYPROBE_AVX512 inline bool operator==(const Sets& a, const Sets& b) {
@@ -73,7 +85,7 @@ PYPROBE_AVX512 inline bool operator==(const Sets& a, const Sets& b) {
 }
 
 PYPROBE_AVX512 inline Sets load_sets(const Word* from) {
-    return {reinterpret_cast<Sets::Words>(load(from))};
+    return as_sets(load(from));
 }
 
 // A bit for each set that has one of the cells.
@@ -93,6 +105,7 @@ PYPROBE_AVX512 inline Sets first_clusters(const Sets& seeds, const Sets& cells) 
 
 // The first eight rows of the first eight windows, each from the bottom up.
 struct Cells {
+    PYPROBE_AVX512 explicit Cells(__m512i bytes) : symbols(bytes) {}
     PYPROBE_AVX512 explicit Cells(const Screen& screen) {
         static constexpr Bytes kPlaces = bytes_of([](auto i) { return i / 8 * 16 + 7 - i % 8; });
         symbols = _mm512_permutex2var_epi8(load(&screen[0]), load(&kPlaces), load(&screen[4]));
@@ -104,7 +117,7 @@ struct Cells {
         static constexpr Bytes kBySet = bytes_of([](auto i) { return i % 8 * 8 + i / 8; });
         const __m512i members = pick(load(plane.bits.data()), symbols);
         const __m512i by_reel = _mm512_gf2p8affine_epi64_epi8(load(&kOneBit), members, 0);
-        return {reinterpret_cast<Sets::Words>(pick(by_reel, load(&kBySet)))};
+        return as_sets(pick(by_reel, load(&kBySet)));
     }
 
     __m512i symbols;

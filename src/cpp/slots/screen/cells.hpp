@@ -122,6 +122,15 @@ inline CellSet widened(Word cells) {
     return {{spread(cells & 0xffffffff), spread(cells >> 32), 0}};
 }
 
+// For a set that lies within 8 × 8.
+inline Word narrowed(const CellSet& cells) {
+    const auto packed = [](Word half) {
+        half = (half | half >> 8) & 0x0000ffff0000ffff;
+        return (half | half >> 16) & 0xffffffff;
+    };
+    return packed(cells.words[0]) | packed(cells.words[1]) << 32;
+}
+
 // The set moved one cell up, down, left and right. Bits off the screen are the caller's to mask.
 inline std::array<Word, 4> moved(Word cells) {
     return {(cells & ~kEachByte) >> 1, (cells << 1) & ~kEachByte, cells >> 8, cells << 8};

@@ -21,7 +21,7 @@ Player::Player(const ColumnFilter& filter)
       screens_(filter.tables, filter.simd) {
     const SpinTables& tables = filter.tables;
     for (std::size_t reel = 0; reel < reels_; ++reel) landed_[reel] = filter.landed[reel].data();
-    wide_ = wide_lines(filter);
+    wide_ = tables.wins == Wins::kLines ? wide_lines(filter) : wide_areas(filter);
     if (filter.packed_words() > 0 && !wide_) line_credits_ = SparseTable(filter.packing.codes());
     if (!line_credits_) return;
     rules_ = std::make_unique<LineRules>(tables);

@@ -4,7 +4,7 @@
 #include "slots/screen/column_filter.hpp"
 #include "slots/screen/line_rules.hpp"
 #include "slots/screen/screen_batch.hpp"
-#include "slots/screen/wide_lines.hpp"
+#include "slots/screen/wide_player.hpp"
 
 namespace pyprobe::slots {
 
@@ -85,7 +85,7 @@ class Player {
     ScreenBatch screens_;
     std::array<const Window*, kMaxReels> landed_{};
 
-    std::unique_ptr<WideLines> wide_;
+    std::unique_ptr<WidePlayer> wide_;
 
     // Only for packed screens, whose lines are read without the reader.
     std::unique_ptr<LineRules> rules_;

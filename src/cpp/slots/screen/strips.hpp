@@ -30,6 +30,8 @@ class Strip {
         return static_cast<std::uint32_t>(place - (place >= period_ << 4 ? period_ << 4 : 0));
     }
 
+    std::size_t period() const { return period_; }
+
     // At least a window's bytes can be read from here.
     const Symbol* from(std::uint32_t place) const { return &symbols_[place >> 4]; }
 

@@ -1,10 +1,9 @@
-#include "slots/screen/wide_lines.hpp"
-
 #include <cstring>
 
 #include "slots/screen/avx512.hpp"
 #include "slots/screen/layout.hpp"
 #include "slots/screen/line_rules.hpp"
+#include "slots/screen/wide_player.hpp"
 
 namespace pyprobe::slots {
 
@@ -13,9 +12,11 @@ namespace {
 
 using avx512::Bytes;
 using avx512::bytes_of;
+using avx512::kLaneNumbers;
 using avx512::kLanes;
 using avx512::load;
 using avx512::pick;
+using avx512::store;
 
 // A line's symbols take four bits each in three bytes, and a fourth byte names its lane.
 constexpr std::size_t kMostSymbols = 16;
@@ -52,10 +53,6 @@ class Table {
     std::size_t size_ = 0;
 };
 
-PYPROBE_AVX512 void store(void* to, __m512i bytes) {
-    _mm512_storeu_si512(to, bytes);
-}
-
 PYPROBE_AVX512 __m512i everywhere(std::size_t byte) {
     return _mm512_set1_epi8(static_cast<char>(byte));
 }
@@ -68,8 +65,6 @@ PYPROBE_AVX512 __m512i byte_of_each(const std::uint32_t* numbers, std::size_t by
     const __m512i high = _mm512_permutex2var_epi8(load(numbers + 32), places, load(numbers + 48));
     return _mm512_mask_blend_epi64(0xf0, low, high);
 }
-
-constexpr Bytes kLaneNumbers = bytes_of([](auto lane) { return lane; });
 
 // The windows of one reel's columns.
 struct ReelColumns {
@@ -88,9 +83,9 @@ struct ReelColumns {
     Table tops;
 };
 
-class WidePlayer final : public WideLines {
+class WideLines final : public WidePlayer {
   public:
-    explicit WidePlayer(const ColumnFilter& filter);
+    explicit WideLines(const ColumnFilter& filter);
 
     PYPROBE_AVX512 __attribute__((flatten)) void play(const Batch& batch,
                                                       PerSpin<Prize>& prizes) override {
@@ -398,7 +393,7 @@ class WidePlayer final : public WideLines {
     std::vector<std::pair<std::size_t, Prize>> others_;  // Large wins, awards and scatters.
 };
 
-WidePlayer::WidePlayer(const ColumnFilter& filter)
+WideLines::WideLines(const ColumnFilter& filter)
     : tables_(filter.tables),
       cascades_(!tables_.cascade_multipliers.empty()),
       rules_(tables_),
@@ -479,10 +474,10 @@ bool fits_the_lanes(const ColumnFilter& filter) {
 }  // namespace
 #endif
 
-std::unique_ptr<WideLines> wide_lines([[maybe_unused]] const ColumnFilter& filter) {
+std::unique_ptr<WidePlayer> wide_lines([[maybe_unused]] const ColumnFilter& filter) {
 #if PYPROBE_HAS_AVX2
     if (filter.simd == Simd::kAvx512 && fits_the_lanes(filter)) {
-        return std::make_unique<WidePlayer>(filter);
+        return std::make_unique<WideLines>(filter);
     }
 #endif
     return nullptr;

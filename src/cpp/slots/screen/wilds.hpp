@@ -17,6 +17,7 @@ class Wilds {
         for (const Wild& wild : tables.wilds) {
             by_symbol_[wild.symbol] = &wild;
             symbols_.set(wild.symbol);
+            multiplying_[wild.symbol] = wild.multiplier > 1;
             if (wild.prizes.empty()) continue;
             auto row = std::ranges::find_if(
                 own_rows_, [&](const OwnRow& other) { return other.wild->source >= wild.source; });
@@ -30,6 +31,8 @@ class Wilds {
     // Null for a symbol that is not wild.
     const Wild* of(Symbol symbol) const { return by_symbol_[symbol]; }
     const SymbolSet& symbols() const { return symbols_; }
+    // The others change nothing in a win of ways, anywhere or clusters that they are part of.
+    const SymbolSet& special() const { return own_rows_.empty() ? multiplying_ : symbols_; }
     Combine combine() const { return combine_; }
 
     // In the order of `pays`.
@@ -39,6 +42,7 @@ class Wilds {
     Combine combine_;
     std::array<const Wild*, kMaxSymbols> by_symbol_{};
     SymbolSet symbols_;
+    SymbolSet multiplying_;
     std::vector<OwnRow> own_rows_;
 };
 
