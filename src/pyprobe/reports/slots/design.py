@@ -11,7 +11,7 @@ from pyprobe.reports.slots.wording import awards_text, shared_title, spin_title,
 from pyprobe.slots.figures.prizes import won_awards
 from pyprobe.slots.figures.rule_changes import symbol_weights
 from pyprobe.slots.model.rules import NO_PRIZE, Prize, PrizeTable, Reel, Rules, Spin
-from pyprobe.slots.round.lowering import given_awards
+from pyprobe.slots.round.awards import given_awards
 
 ROLE_NOTE = "Wilds are bold on orange, and scatters italic on green."
 

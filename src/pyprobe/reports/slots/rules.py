@@ -10,7 +10,7 @@ from pyprobe.reports.slots.wording import award_text, awards_text, listed, mode_
 from pyprobe.slots.figures.prizes import prize_spans, won_awards
 from pyprobe.slots.game import Game
 from pyprobe.slots.model.rules import BASE, Bonus, Mode, Prize, Rules, Scatter, Spin
-from pyprobe.slots.round.lowering import given_awards
+from pyprobe.slots.round.awards import given_awards
 
 Rule = tuple[str, str]
 """A topic, and the sentences about it."""

@@ -15,7 +15,6 @@ from pyprobe.exact import Exact
 from pyprobe.slots.figures.entry_counts import EntryHits, entry_hits, free_spins
 from pyprobe.slots.figures.odds import Listing, as_landed, listed_entries, prize_rows
 from pyprobe.slots.figures.solved_round import SolvedRound
-from pyprobe.slots.figures.triggered import awards_in_order
 from pyprobe.slots.model.rules import BASE, Award, Awards, Bonus, Spin
 from pyprobe.slots.round.at_least_once import at_least_once
 from pyprobe.slots.round.bonuses import endings, split_prizes
@@ -138,7 +137,7 @@ def _award_rows(solved: SolvedRound) -> Iterator[AwardChance]:
         if row.kind == "bonus":
             each = _in_one_play(solved.rules.bonuses[row.name], row.credits)
         rows.append((row, award, each))
-    for award in awards_in_order(solved.rules):
+    for award in solved.lowering.payouts:
         if award.kind != "jackpot" and award in starts:
             frequency = solved.per_round(Won(award)) if award.kind == "bonus" else starts[award]
             rows.append(((*award, None, None, frequency), award, Fraction(1)))

@@ -91,7 +91,7 @@ def _ranked(spin: Spin, name: str, counts: range) -> tuple[dict[str, PrizeTable]
 
 
 def free_spins(awards: Awards) -> Awards:
-    return tuple(entry for entry in awards if entry[0].kind in ("spins", "draw"))
+    return tuple(entry for entry in awards if entry[0].starts_spins)
 
 
 def _marked(spin: Spin, name: str, counts: range) -> Spin:

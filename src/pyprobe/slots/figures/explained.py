@@ -190,7 +190,7 @@ class RoundExplanation:
 def explained_round(
     game: Game, seed: int, number: int, spins: Sequence[PlayedSpin]
 ) -> RoundExplanation:
-    credits, max_win = simplest(sum(spin.credits for spin in spins)), game._rules.max_win
+    credits = simplest(sum(spin.credits for spin in spins))
     return RoundExplanation(
         name=game.name,
         seed=seed,
@@ -198,7 +198,7 @@ def explained_round(
         bet=game.bet,
         spins=tuple(explained_spin(game, spin, None) for spin in spins),
         credits=credits,
-        paid=credits if max_win is None else simplest(min(credits, max_win * game.bet)),
+        paid=simplest(game._rules.paid(credits)),
     )
 
 

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 from pyprobe.exact import Exact, shown, simplest
 from pyprobe.slots.figures.round_figures import BAND_EDGES, BandRtp, WinBand, WinFigures
 from pyprobe.slots.figures.solved_round import SolvedRound
-from pyprobe.slots.figures.triggered import awards_in_order, starts_of
+from pyprobe.slots.figures.triggered import starts_of
 from pyprobe.slots.model.rules import BASE, Award, Rules, Variant
 from pyprobe.slots.round.amounts import NoTableError
 from pyprobe.slots.round.graph import Amount, Child, Edge, Ended, Form, Retriggered, Step
@@ -204,9 +204,7 @@ class FeatureFigures(WinFigures):
 
     @property
     def _mode(self) -> str | None:
-        if self.kind == "draw":
-            return self._solved.rules.draws[self.name].mode
-        return self.name if self.kind == "spins" else None
+        return self._solved.lowering.payouts[self._award].mode
 
     @cached_property
     def _moments(self) -> Moments:
@@ -237,7 +235,7 @@ def feature_figures(solved: SolvedRound, simulate: Simulate) -> Iterator[Feature
 
     solution = solved.solution
     everywhere = solution.add_up(starts)
-    for award in awards_in_order(solved.rules):
+    for award in solved.lowering.payouts:
         found = {key: n for key, n in everywhere.items() if key[1].award == award}
         if found and all(paid for paid, _ in found):
             # The paid spin's own chances are exact even where the visits are only bounded.

@@ -10,9 +10,9 @@ from pyprobe.exact import Exact
 from pyprobe.slots.figures.prizes import prize_spans
 from pyprobe.slots.figures.solved_round import PlayedVariant, SolvedRound
 from pyprobe.slots.model.rules import Award, Bonus, Prize, Spin
+from pyprobe.slots.round.awards import given_awards
 from pyprobe.slots.round.bonuses import endings, split_prizes
 from pyprobe.slots.round.graph import Won
-from pyprobe.slots.round.lowering import given_awards
 from pyprobe.slots.round.ranges import product, total
 from pyprobe.slots.round.solver import Figure
 from pyprobe.slots.spin.counts import Source, SpinCounts

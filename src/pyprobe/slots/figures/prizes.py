@@ -4,7 +4,7 @@ from itertools import groupby
 from typing import Literal, NamedTuple
 
 from pyprobe.slots.model.rules import NO_PRIZE, Awards, Mode, Prize, PrizeTable
-from pyprobe.slots.round.lowering import given_awards
+from pyprobe.slots.round.awards import given_awards
 
 
 class WonAward(NamedTuple):

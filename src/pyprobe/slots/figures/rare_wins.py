@@ -12,8 +12,10 @@ from typing import NamedTuple
 
 from pyprobe.exact import Exact
 from pyprobe.slots.model.rules import PrizeTable, Reel, Rules, Spin
-from pyprobe.slots.reference.wins import combined, fits
+from pyprobe.slots.reference.wins import fits
+from pyprobe.slots.round.awards import possible_awards
 from pyprobe.slots.run.simulator.totals import Part, Totals
+from pyprobe.slots.spin.means.targets import COMBINE
 
 ENOUGH = 25
 """How often a win must be due before the sample's error allows for it."""
@@ -97,11 +99,7 @@ def _paying_parts(rules: Rules) -> list[Part]:
     for name, mode in rules.modes.items():
         parts.append(Part("mode", name))
         for _, spin in mode.variants:
-            tables = [*spin.pays.values(), *(scatter.prizes for scatter in spin.scatters.values())]
-            prizes = [prize for table in tables for prize in table]
-            prizes += [pattern.prize for pattern in spin.patterns]
-            for awards in [*(p.awards for p in prizes), *(event.awards for event in spin.events)]:
-                parts += [Part(k, key) for (k, key), _ in awards if k not in ("spins", "draw")]
+            parts += [Part(*a) for a in possible_awards(spin, mode) if not a.starts_spins]  # type: ignore[arg-type]
             parts += [Part("event", e.name, name) for e in spin.events if e.pay or e.multiply]
     return list(dict.fromkeys(parts))
 
@@ -244,7 +242,7 @@ def _runs(
         joined: defaultdict[tuple[int, bool], float] = defaultdict(float)
         for (factor, alone), second in reel.cells(symbols).items():
             for (earlier, pays), first in multipliers.items():
-                both = 1 if of_a_wild else combined(spin.wild_multipliers, (earlier, factor))
+                both = 1 if of_a_wild else COMBINE[spin.wild_multipliers](earlier, factor)
                 joined[int(_rough(both)), pays or alone] += first * second
         multipliers = joined
         factors: defaultdict[float, float] = defaultdict(float)

@@ -43,7 +43,6 @@ if TYPE_CHECKING:
     from pyprobe.slots.round.state.mode_spins import Count
 
 _ZERO = Fraction(0)
-_PRIZES = ("bonus", "jackpot")
 
 
 class RtpPart(NamedTuple):
@@ -157,7 +156,7 @@ class SolvedRound:
             # A mode that is never played still lists its prizes, at 0.
             if self.spins_per_round(mode) == 0 and is_plain(self.rules, mode):
                 won = {c.award for e in self.lowering.spin(mode, 1).edges for c in e.children}
-                paid += [Paid(mode, a.kind, a.name) for a in won if a and a.kind in _PRIZES]  # type: ignore[arg-type]
+                paid += [Paid(mode, *a) for a in won if a and not a.starts_spins]  # type: ignore[arg-type]
         for part in sorted(paid, key=self._place_of):
             terms[part.mode].setdefault(part, []).append(self.in_bets(self.per_round(part)))
         return tuple(

@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 from pyprobe.exact import Exact
 from pyprobe.slots.figures.solved_round import SolvedRound
-from pyprobe.slots.model.rules import BASE, Award, Rules
+from pyprobe.slots.model.rules import Award
 from pyprobe.slots.round.amounts import hit_rate
 from pyprobe.slots.round.arithmetic import sum_of_products
 from pyprobe.slots.round.graph import (
@@ -122,7 +122,7 @@ def _spins_with(mark: Happened, solved: SolvedRound, feature: Solved) -> Amount 
 
 def transition_rows(solved: SolvedRound) -> Iterator[Transition]:
     for mode in solved.rules.modes:
-        for award in awards_in_order(solved.rules):
+        for award in solved.lowering.payouts:
             chance = chance_a_spin(
                 solved, mode, partial(_wins, mode, award), partial(_spins_winning, award)
             )
@@ -144,7 +144,7 @@ def _spins_winning(award: Award, feature: Solved) -> Amount:
 
 def feature_rows(solved: SolvedRound) -> Iterator[Feature]:
     solution = solved.solution
-    for award in awards_in_order(solved.rules):
+    for award in solved.lowering.payouts:
         starts = Step(None, starts_of(solution.paid, award))
         if award.kind != "jackpot" and starts.edges:
             chance = as_chance(total(edge.chance for edge in starts.edges))
@@ -160,15 +160,6 @@ def starts_of(step: Step, award: Award) -> list[Edge]:
         for edge in step.edges
         for child in edge.children
         if child.award == award
-    ]
-
-
-def awards_in_order(rules: Rules) -> list[Award]:
-    return [
-        *(Award("spins", name) for name in rules.modes if name != BASE),
-        *(Award("draw", name) for name in rules.draws),
-        *(Award("bonus", name) for name in rules.bonuses),
-        *(Award("jackpot", name) for name in rules.jackpots),
     ]
 
 
@@ -188,8 +179,8 @@ def wins_anything(edge: Edge) -> Amount:
 
 
 def awards_spins(edge: Edge) -> Amount:
-    kinds = {child.award.kind for child in edge.children if child.award}
-    return int(bool(kinds & {"spins", "draw"}) or Retriggered in map(type, edge.marks))
+    starts = any(child.award and child.award.starts_spins for child in edge.children)
+    return int(starts or Retriggered in map(type, edge.marks))
 
 
 def chance_on(step: Step, given_edge: Callable[[Edge], Amount]) -> Figure:

@@ -32,7 +32,7 @@ class Auditor:
         self._figures, self._rules = figures, figures.game._rules
         self._modes, self._first_stop = modes, first_stop
         rules = self._rules
-        self._cap = None if rules.max_win is None else rules.max_win * rules.bet
+        self._cap = rules.cap
         self._lasts = bool(rules.modes[BASE].counters)
         self._is_exact = not self._lasts and not figures.no_distribution
         self._native = None

@@ -60,7 +60,7 @@ class LoggedRound(Chooser):
     def play(self, counters: Values) -> None:
         """Raises `DiffersError` or `UnknownError`. A round may stop once it has reached the cap."""
         rules, log = self._rules, self._log
-        cap: Exact | float = inf if rules.max_win is None else rules.max_win * rules.bet
+        cap: Exact | float = rules.cap or inf
         won: Exact = 0
         self._begin_row()
         try:
@@ -182,7 +182,7 @@ class LoggedRound(Chooser):
             + (f"{number} spins of {award.name}" if award.kind == "spins" else award.name)
             for place, played in enumerate(self._played, 1)
             for award, number in played.settled.awards
-            if award.kind in ("spins", "draw")
+            if award.starts_spins
         ]
         return "; ".join(awards[-_WINS_NAMED:]) or "no spin awards any more"
 

@@ -123,17 +123,13 @@ class RoundReader:
         keys = [c if has_one_bet else list(zip(c, bets, strict=True)) for c in given[:2]]
         tables = [_table(rows, column, credits) for column in keys]
         amounts = [x for table in tables for x in table.values() if x is not None]
-        scale = lcm(self._cap_denominator, *(x.denominator for x in amounts))
+        scale = lcm((self._rules.cap or 0).denominator, *(x.denominator for x in amounts))
         kind = np.int64 if max(amounts, default=0) * scale < 2**40 else object
         arrays = []
         for column, table in zip(keys, tables, strict=True):
             whole = {key: NOT_GIVEN if x is None else int(x * scale) for key, x in table.items()}
             arrays.append(np.array(list(map(whole.__getitem__, column)), kind))
         return scale, arrays[0], arrays[1]
-
-    @property
-    def _cap_denominator(self) -> int:
-        return ((self._rules.max_win or 0) * self._rules.bet).denominator
 
     def _bets(self, rows: LogRows, starts: Numbers) -> list[Exact]:
         """Each row gets the bet on its round's first row, since a free spin may show none."""

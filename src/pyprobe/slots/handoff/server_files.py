@@ -155,8 +155,8 @@ def _spin(spin: Spin, ids: Ids) -> dict[str, Any]:
 
 def _vector(number: int, vector: Vector, rules: Rules, ids: Ids) -> Any:
     win = sum(played.credits for played in vector.spins)
-    if vector.kind == "round" and rules.max_win is not None:
-        win = min(win, rules.max_win * rules.bet)
+    if vector.kind == "round":
+        win = rules.paid(win)
     spins = [_played(played, ids) for played in vector.spins]
     return _plain(
         {"id": number, "kind": vector.kind, "covers": vector.covers, "win": win, "spins": spins}

@@ -57,10 +57,10 @@ def write_mode(
     cost = simplest(Fraction(rules.bet, base_bet))
     strata = strata_of(figures, tenth)
     cap = None
-    if rules.max_win is not None:
-        cap, rest = divmod(rules.max_win * rules.bet, tenth)
+    if rules.cap is not None:
+        cap, rest = divmod(rules.cap, tenth)
         if rest:
-            raise no_whole_tenth(rules.max_win * rules.bet, tenth)
+            raise no_whole_tenth(rules.cap, tenth)
     rounds = DirectedRounds(rules, shows_all=True)
     search = RoundSearch(rounds, strata, tenth, cap, seed)
     search.explore(portion(progress, 0, _SEARCH_SHARE))
@@ -133,9 +133,7 @@ class _BookFile:
 
     def _check(self, book: dict[str, int]) -> None:
         rules = self._rounds.plan.rules
-        credits = sum(spin.credits for spin in replay_book(rules, book))
-        if rules.max_win is not None:
-            credits = min(credits, rules.max_win * rules.bet)
+        credits = rules.paid(sum(spin.credits for spin in replay_book(rules, book)))
         if credits * 10 != book["payoutMultiplier"] * self._tenth:
             raise BackendError(f"book {book['id']} differs from the reference; this is a bug")
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from fractions import Fraction
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +16,7 @@ from pyprobe.slots.figures.round_figures import BAND_EDGES
 from pyprobe.slots.model.rules import Award
 from pyprobe.slots.round.distribution import Wins
 from pyprobe.slots.round.graph import Edge, Step
+from pyprobe.slots.round.lowering import given_any
 from pyprobe.stats.bounded import BoundedDistribution
 from pyprobe.stats.distribution import Distribution
 
@@ -52,9 +53,7 @@ def strata_of(figures: Figures, tenth: Exact) -> list[BookStratum]:
         edges[frozenset(child.award for child in edge.children if child.award)].append(edge)
     strata = []
     for awards, own in edges.items():
-        chances = [cast(Fraction, edge.chance) for edge in own]
-        share = Fraction(sum(chances))
-        given = [edge._replace(chance=p / share) for edge, p in zip(own, chances, strict=True)]
+        share, given = given_any(own)
         credits = _paid(Wins(solution, Step(solution.paid.mode, given)), figures, share)
         strata.append(BookStratum(awards, share, *_in_tenths(credits, tenth)))
     return sorted(strata, key=lambda stratum: (-stratum.probability, sorted(stratum.awards)))
@@ -69,8 +68,8 @@ def no_whole_tenth(credits: Exact, tenth: Exact) -> InputError:
 
 def _paid(wins: Wins, figures: Figures, share: Fraction) -> Distribution | BoundedDistribution:
     rules = figures.game._rules
-    if rules.max_win is not None:
-        return wins.capped(rules.max_win * rules.bet)
+    if rules.cap is not None:
+        return wins.capped(rules.cap)
     bets = BAND_EDGES[-1]
     while isinstance(credits := wins.up_to(bets * rules.bet), BoundedDistribution):
         if share * (credits.remaining - credits.error) <= _LEFT_OUT or bets > _FURTHEST:

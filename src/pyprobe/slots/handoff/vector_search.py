@@ -182,7 +182,7 @@ class VectorSearch:
             shot
             for (source, award), shot in self._triggers.items()
             if source == mode
-            and award.kind in ("spins", "draw")
+            and award.starts_spins
             and award != ("spins", mode)
             and shot.variant in variants
         ]
@@ -221,10 +221,9 @@ class VectorSearch:
             self._add_round(
                 f"{mode}: a round with {case}", {mode: self._triggers[mode, award]}, 1, has_it
             )
-        if (max_win := self._rules.max_win) is not None:
+        if (cap := self._rules.cap) is not None:
             tops = sorted(self._tops.items(), key=lambda item: item[1][0])
             shots = {mode: shot for (mode, _), (*_, shot) in tops}
-            cap = max_win * self._rules.bet
             self._add_round(
                 "a round that reaches max_win",
                 shots,

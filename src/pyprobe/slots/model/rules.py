@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, fields
 from functools import cached_property
+from itertools import chain
 from math import prod
 from typing import Literal, NamedTuple, TypeVar
 
@@ -26,6 +27,10 @@ class Award(NamedTuple):
     kind: Literal["spins", "draw", "bonus", "jackpot"]
     name: str
     """A key of the game's modes, draws, bonuses or jackpots."""
+
+    @property
+    def starts_spins(self) -> bool:
+        return self.kind in ("spins", "draw")
 
 
 Awards = tuple[tuple[Award, int], ...]
@@ -229,6 +234,11 @@ class Spin:
             yield from event.formulas
 
     @property
+    def symbol_prizes(self) -> Iterator[Prize]:
+        """Those of its pays and its patterns."""
+        return chain(*self.pays.values(), (pattern.prize for pattern in self.patterns))
+
+    @property
     def heights(self) -> tuple[int, ...] | None:
         """The rows of each reel, or None if any are drawn."""
         fixed = all(len(reel.heights) == 1 for reel in self.reels)
@@ -359,3 +369,12 @@ class Rules:
     jackpots: Mapping[str, Exact]
     """Each jackpot's reset value in credits."""
     max_win: Exact | None
+
+    @property
+    def cap(self) -> Exact | None:
+        """`max_win` in credits."""
+        return None if self.max_win is None else self.max_win * self.bet
+
+    def paid(self, credits: Exact) -> Exact:
+        """What a round that wins so many credits pays."""
+        return credits if self.cap is None else min(credits, self.cap)

@@ -7,7 +7,7 @@ counters or held cells are handed to `states`, which comes back here for their a
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, NamedTuple, Protocol
@@ -15,6 +15,7 @@ from typing import Any, NamedTuple, Protocol
 from pyprobe.errors import LimitError
 from pyprobe.exact import Exact
 from pyprobe.slots.model.rules import BASE, Award, Awards, Mode, Rules, Spin
+from pyprobe.slots.round.awards import given_awards, payouts_of, within_cap
 from pyprobe.slots.round.bonuses import bonus_moments, scaled_bonus
 from pyprobe.slots.round.graph import (
     CappedSpins,
@@ -51,7 +52,6 @@ MAX_EXACT_CAP = 5000
 
 _LONG_CAP = 500  # The least `max_spins` whose fractions can take a tenth of a second.
 _SURE = Fraction(1)
-_NOTHING_CARRIED: Mapping[str, object] = {}
 
 
 class _Node(NamedTuple):
@@ -83,10 +83,10 @@ class Lowering:
         outcomes: Callable[[Place], Outcomes],
         states: Callable[[Lowering], StateLowering] | None = None,
     ) -> None:
-        self.rules = rules
+        self.rules, self.payouts = rules, payouts_of(rules)
         self._outcomes, self._make_states = outcomes, states
         self._with_states = {name for name in rules.modes if not is_plain(rules, name)}
-        self._bonuses: dict[str, tuple[Fraction, Fraction]] = {}
+        self._bonuses: dict[Award, tuple[Fraction, Fraction]] = {}
         self._capped_spins: dict[tuple[str, Exact], dict[int, tuple[Fraction, Step]]] = {}
 
     def graph(self, *modes: str) -> Graph:
@@ -106,22 +106,25 @@ class Lowering:
         mode: str,
         multiplier: Exact,
         factor: Exact,
-        carried: Mapping[str, object] = _NOTHING_CARRIED,
+        carried: object = None,
     ) -> tuple[Child, ...]:
-        """What the awards of a spin start. `factor` is the multiplier that its feature drew."""
+        """What the awards of a spin start. `factor` is the multiplier that its feature drew.
+
+        `carried` is handed on to the features of modes that are not plain.
+        """
         children = []
         for award, number in given_awards(awards, self.rules.modes[mode]):
-            kind, name = award
+            payout = self.payouts[award]
             node: Node
             times: Exact = number
-            if kind == "spins":
-                node, times = self.feature(name, number, factor, carried.get(name))
-            elif kind == "draw":
-                node = _Node(Lowering._draw, (name, carried.get(self.rules.draws[name].mode)))
-            elif kind == "bonus":
-                node = _Node(Lowering._bonus, (mode, name, multiplier * factor))
+            if payout.options:
+                node = _Node(Lowering._draw, (award, carried))
+            elif payout.mode:
+                node, times = self.feature(payout.mode, number, factor, carried)
+            elif payout.bonus:
+                node = _Node(Lowering._bonus, (mode, award, multiplier * factor))
             else:
-                node = _Node(Lowering._jackpot, (mode, name))
+                node = _Node(Lowering._jackpot, (mode, award))
             children.append(Child(node, times, award, number))
         return tuple(children)
 
@@ -169,11 +172,8 @@ class Lowering:
             return self.children(awards, mode, multiplier, factor)
         own = Award("spins", mode)
         others = tuple(entry for entry in awards if entry[0] != own)
-        added = (
-            Child(None, 0, own, n)
-            for award, n in given_awards(awards, self.rules.modes[mode])
-            if award == own
-        )
+        given = given_awards(awards, self.rules.modes[mode])
+        added = (Child(None, 0, own, number) for award, number in given if award == own)
         return (*self.children(others, mode, multiplier, factor), *added)
 
     def _by_added_spins(self, mode: str, factor: Exact) -> dict[int, tuple[Fraction, Step]]:
@@ -211,31 +211,33 @@ class Lowering:
         step = self.spin(mode, factor)
         return step._replace(edges=[_without_own(edge)._replace(marks=()) for edge in step.edges])
 
-    def _draw(self, name: str, carried: object) -> Step:
-        draw = self.rules.draws[name]
-        total, edges = sum(option.weight for option in draw.options), []
-        for weight, spins, factor in draw.options:
+    def _draw(self, award: Award, carried: object) -> Step:
+        mode, options, _, _ = self.payouts[award]
+        assert mode is not None
+        total, edges = sum(option.weight for option in options), []
+        for weight, spins, factor in options:
             if weight and spins:
-                node, times = self.feature(draw.mode, spins, factor, carried)
-                start = Child(node, times, Award("spins", draw.mode), spins)
+                node, times = self.feature(mode, spins, factor, carried)
+                start = Child(node, times, Award("spins", mode), spins)
                 edges.append(Edge(Fraction(weight, total), children=(start,)))
             elif weight:
                 edges.append(Edge(Fraction(weight, total)))
         return Step(None, edges)
 
-    def _bonus(self, mode: str, name: str, scale: Exact) -> Picks:
-        bonus = scaled_bonus(self.rules.bonuses[name], scale)
-        if name not in self._bonuses:
-            self._bonuses[name] = bonus_moments(self.rules.bonuses[name])
-        mean, variance = self._bonuses[name]
+    def _bonus(self, mode: str, award: Award, scale: Exact) -> Picks:
+        bonus = self.payouts[award].bonus
+        assert bonus is not None
+        if award not in self._bonuses:
+            self._bonuses[award] = bonus_moments(bonus)
+        mean, variance = self._bonuses[award]
         if scale != 1:
             mean, variance = mean * scale, variance * scale * scale
-        means: Means = {Paid(mode, "bonus", name): mean, Won(Award("bonus", name)): 1}
-        return Picks(bonus, mean, variance, means)
+        means: Means = {Paid(mode, "bonus", award.name): mean, Won(award): 1}
+        return Picks(scaled_bonus(bonus, scale), mean, variance, means)
 
-    def _jackpot(self, mode: str, name: str) -> Step:
-        credits = self.rules.jackpots[name]
-        means: Means = {Paid(mode, "jackpot", name): credits, Won(Award("jackpot", name)): 1}
+    def _jackpot(self, mode: str, award: Award) -> Step:
+        credits = self.payouts[award].credits
+        means: Means = {Paid(mode, "jackpot", award.name): credits, Won(award): 1}
         return Step(None, [Edge(_SURE, Distribution({credits: 1}))], means)
 
 
@@ -266,18 +268,6 @@ def is_slow_to_solve(rules: Rules) -> bool:
         (mode.max_spins or 0) >= _LONG_CAP or not is_plain(rules, name)
         for name, mode in rules.modes.items()
     )
-
-
-def given_awards(awards: Awards, mode: Mode) -> Awards:
-    """The awards without those that a mode with no retrigger withholds."""
-    if mode.retrigger:
-        return awards
-    return tuple(entry for entry in awards if entry[0].kind in ("bonus", "jackpot"))
-
-
-def within_cap(mode: Mode, played: int, left: int) -> int:
-    """The spins that are left, once `max_spins` has cut them."""
-    return left if mode.max_spins is None else min(left, mode.max_spins - played)
 
 
 def spins_of(rules: Rules) -> Iterator[tuple[Place, Spin]]:

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
-from itertools import chain
 
 from pyprobe.errors import InputError
 from pyprobe.slots.model.rules import BASE, Award, Rules, Spin
@@ -35,7 +34,7 @@ def mean_outcomes(rules: Rules, means: SpinMeans) -> Outcomes | None:
         return [(Fraction(1), credits, tuple(numbers.items()))]
     if lines_award_spins(means.spin):
         return None
-    prizes = tuple(entry for entry in numbers.items() if entry[0].kind in ("bonus", "jackpot"))
+    prizes = tuple(entry for entry in numbers.items() if not entry[0].starts_spins)
     total = sum(means.features.values())
     return [
         (Fraction(weight, total), credits, prizes + awards)
@@ -45,8 +44,7 @@ def mean_outcomes(rules: Rules, means: SpinMeans) -> Outcomes | None:
 
 
 def lines_award_spins(spin: Spin) -> bool:
-    prizes = chain(*spin.pays.values(), (pattern.prize for pattern in spin.patterns))
-    return any(award.kind in ("spins", "draw") for prize in prizes for award, _ in prize.awards)
+    return any(award.starts_spins for prize in spin.symbol_prizes for award, _ in prize.awards)
 
 
 def refuse_endless(rules: Rules) -> None:

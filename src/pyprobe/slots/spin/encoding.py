@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from itertools import chain
 from math import gcd, lcm, prod
@@ -261,7 +261,7 @@ class _PrizeCoder:
 
     def __init__(self, spin: Spin, radixes: dict[Award, int]) -> None:
         scatter_prizes = (scatter.prizes for scatter in spin.scatters.values())
-        amounts = {prize.credits for prize in chain(_symbol_prizes(spin), *scatter_prizes)}
+        amounts = {prize.credits for prize in chain(spin.symbol_prizes, *scatter_prizes)}
         self.scale = lcm(*(amount.denominator for amount in amounts))
         self.divisor = gcd(*(int(amount * self.scale) for amount in amounts)) or 1
         self._units = {amount: int(amount * self.scale) // self.divisor for amount in amounts}
@@ -281,17 +281,13 @@ class _PrizeCoder:
         return sum(self._places[award] * number for award, number in awards)
 
 
-def _symbol_prizes(spin: Spin) -> Iterator[Prize]:
-    return chain(*spin.pays.values(), (pattern.prize for pattern in spin.patterns))
-
-
 def _award_radixes(spin: Spin) -> dict[Award, int]:
     """For each award, one more than the most of it that a spin could win."""
     screens = MAX_SCREENS + 1 if spin.cascade else 1
     each = spin.cascade is not None and spin.cascade.count_scatters == "each"
     line_wins = len(spin.lines) * (2 if spin.direction == "both" else 1) * screens
     # Lines first: the merge keeps their awards in one word with the credits.
-    givers: list[tuple[Iterable[Prize], int]] = [(_symbol_prizes(spin), line_wins)]
+    givers: list[tuple[Iterable[Prize], int]] = [(spin.symbol_prizes, line_wins)]
     givers += [(scatter.prizes, screens if each else 1) for scatter in spin.scatters.values()]
     most: Counter[Award] = Counter()
     for prizes, times in givers:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
@@ -11,10 +11,11 @@ from pyprobe.errors import InputError
 from pyprobe.exact import Exact
 from pyprobe.slots.model import values
 from pyprobe.slots.model.formulas import Formula, Reading
-from pyprobe.slots.model.rules import BASE, Award, Event, Prize, Spin
+from pyprobe.slots.model.rules import BASE, Award, DrawOption, Event, Prize, Spin
 from pyprobe.slots.reference.evaluator import evaluate
+from pyprobe.slots.round.awards import given_awards, payouts_of
 from pyprobe.slots.round.bonuses import bonus_moments
-from pyprobe.slots.round.lowering import given_awards, is_plain
+from pyprobe.slots.round.lowering import is_plain
 from pyprobe.slots.tuning.brief import Target
 from pyprobe.slots.tuning.checking import awards_named
 from pyprobe.slots.tuning.circuit import Symbolic, kept, log, reciprocal, total
@@ -40,6 +41,7 @@ class RoundSketch:
     def __init__(self, inputs: Inputs) -> None:
         self._inputs = inputs
         self._rules = rules = inputs.space.game._rules
+        self._payouts = payouts_of(rules)
         self._targets = inputs.space.brief.targets
         self._uses = list(uses_of(inputs.space.game))
         self._terms: defaultdict[tuple[str, ...], list[Symbolic]] = defaultdict(list)
@@ -134,24 +136,19 @@ class RoundSketch:
     def _add_award(
         self, mode: str, award: Award, number: int, frequency: Symbolic, factor: float
     ) -> None:
-        rules, (kind, name) = self._rules, award
+        starts, options, bonus, credits = self._payouts[award]
         self._terms["won", mode, *award].append(frequency)
-        if kind == "spins":
-            for key in ("spins", "multiplied"):
-                self._terms[key, mode, name].append(frequency * number)
-        elif kind == "draw":
-            draw = rules.draws[name]
-            for weight, spins, multiplier in draw.options:
-                mean = number * spins * weight / sum(option.weight for option in draw.options)
-                self._terms["spins", mode, draw.mode].append(frequency * mean)
-                self._terms["multiplied", mode, draw.mode].append(
-                    frequency * float(mean * multiplier)
-                )
-        elif kind == "bonus":
-            bets, variance = map(float, bonus_moments(rules.bonuses[name]))
+        if starts:
+            options = options or (DrawOption(weight=1, spins=1, multiplier=1),)
+            for weight, spins, multiplier in options:
+                mean = number * spins * weight / sum(option.weight for option in options)
+                self._terms["spins", mode, starts].append(frequency * mean)
+                self._terms["multiplied", mode, starts].append(frequency * float(mean * multiplier))
+        elif bonus:
+            bets, variance = map(float, bonus_moments(bonus))
             self._add_prize(mode, frequency * number, bets * factor, variance * factor**2)
         else:
-            bets = float(rules.jackpots[name] / rules.bet)
+            bets = float(credits / self._rules.bet)
             self._terms["jackpots", mode].append(frequency * (number * bets))
             self._terms["square", mode].append(frequency * (number * bets**2))
 
@@ -234,12 +231,12 @@ class RoundSketch:
         """Whether no paid spin can win a feature twice, so that its frequency is its chance."""
         awards = awards_named(self._rules, name)
 
-        def gives(prizes: Sequence[Prize]) -> int:
+        def gives(prizes: Iterable[Prize]) -> int:
             return max((sum(a in awards for a, _ in prize.awards) for prize in prizes), default=0)
 
         return all(
             sum(gives(scatter.prizes) for scatter in spin.scatters.values()) <= 1
-            and not any(map(gives, [*spin.pays.values(), [each.prize for each in spin.patterns]]))
+            and not gives(spin.symbol_prizes)
             for _, spin in self._rules.modes[BASE].variants
         )
 

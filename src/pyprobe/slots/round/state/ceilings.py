@@ -25,7 +25,7 @@ from pyprobe.slots.model.formulas import (
     Variable,
 )
 from pyprobe.slots.model.rules import Award, Awards, Event, Spin
-from pyprobe.slots.round.lowering import given_awards
+from pyprobe.slots.round.awards import given_awards
 from pyprobe.slots.round.state.evaluation import Folder
 from pyprobe.slots.round.state.events import ScreenGroup
 from pyprobe.slots.round.state.held_cells import Board

@@ -12,7 +12,6 @@ from operator import add, attrgetter
 from typing import NamedTuple, NoReturn, cast
 
 from pyprobe.exact import Exact
-from pyprobe.slots.model.rules import Awards
 from pyprobe.slots.round.amounts import NoTableError
 from pyprobe.slots.round.graph import (
     NOTHING,
@@ -126,12 +125,10 @@ def awarded(
     multiplier = spins.mode.variants[variant].spin.multiplier
     children: tuple[Child, ...] = ()
     for award, number in sorted(result.awards.items()):
-        drawn = award.kind == "draw"
-        mode = spins.rules.draws[award.name].mode if drawn else award.name
-        given = () if drawn else tuple(sorted(starts.get(mode, {}).items()))
-        carried = {mode: Carried(given, boards.get(mode))}
-        one: Awards = ((award, number),)
-        children += lowering.children(one, spins.name, multiplier, factor, carried)
+        mode, drawn, _, _ = lowering.payouts[award]
+        given = () if drawn else tuple(sorted(starts.get(award.name, {}).items()))
+        carried = mode and Carried(given, boards.get(mode))
+        children += lowering.children(((award, number),), spins.name, multiplier, factor, carried)
     return children
 
 

@@ -9,7 +9,7 @@ from pyprobe.errors import LimitError
 from pyprobe.exact import Exact, shown, simplest
 from pyprobe.slots.model.formulas import Formula, Reading
 from pyprobe.slots.model.rules import Award, Awards, Event, Mode
-from pyprobe.slots.round.lowering import given_awards, within_cap
+from pyprobe.slots.round.awards import given_awards, within_cap
 from pyprobe.slots.round.state.cases import Case
 from pyprobe.slots.round.state.evaluation import Evaluator, product
 from pyprobe.slots.round.state.polynomials import Polynomial, Value, unknown

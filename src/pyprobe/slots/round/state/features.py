@@ -14,8 +14,9 @@ from typing import TYPE_CHECKING, NamedTuple, cast
 from pyprobe.exact import Exact
 from pyprobe.progress import Progress
 from pyprobe.slots.model.rules import BASE, Spin
+from pyprobe.slots.round.awards import within_cap
 from pyprobe.slots.round.graph import NOTHING, Amount, Child, Credits, Edge, Form, Means, Node, Step
-from pyprobe.slots.round.lowering import Lowering, within_cap
+from pyprobe.slots.round.lowering import Lowering
 from pyprobe.slots.round.state import state_limits
 from pyprobe.slots.round.state.edges import (
     Carried,

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from pyprobe.exact import Exact
 from pyprobe.slots.model.formulas import Reading
 from pyprobe.slots.model.rules import Chances, Mode, Rules, Spin
+from pyprobe.slots.round.awards import payouts_of, possible_awards
 from pyprobe.slots.spin.request import Cell, HeldColumn, Levels
 
 Column = tuple[int, ...]
@@ -160,14 +161,10 @@ def held_count(held: HeldPattern) -> int:
 def handed_to(rules: Rules, name: str, spin: Spin) -> list[str]:
     """The other modes that a spin of this one can start, and that keep cells of its screen."""
     takers = [n for n, mode in rules.modes.items() if mode.hold and mode.hold.from_trigger]
-    if not takers or not rules.modes[name].retrigger:
+    if not takers:
         return []
-    tables = chain(spin.pays.values(), (scatter.prizes for scatter in spin.scatters.values()))
-    prizes = chain(*tables, (pattern.prize for pattern in spin.patterns))
-    awards = {award for prize in prizes for award, _ in prize.awards}
-    modes = {event.mode for event in spin.events if event.spins}
-    modes |= {award.name for award in awards if award.kind == "spins"}
-    modes |= {rules.draws[award.name].mode for award in awards if award.kind == "draw"}
+    awards = possible_awards(spin, rules.modes[name])
+    modes = {payout.mode for award, payout in payouts_of(rules).items() if award in awards}
     return [taker for taker in takers if taker in modes and taker != name]
 
 

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from itertools import chain
 from math import prod
 from typing import NamedTuple
 
 from pyprobe.slots.model.rules import Award, Spin
+from pyprobe.slots.round.awards import possible_awards
 from pyprobe.slots.round.state import state_limits
 from pyprobe.slots.round.state.held_cells import Column, HeldPattern, Holding
 from pyprobe.slots.round.state.mode_spins import ModeSpins, State
@@ -64,12 +64,8 @@ class HeldReels:
     def has_many_states(self, start: State) -> bool:
         """Whether the patterns that a feature's spins leave pass the number solved exactly."""
         mode, own = self.spins.mode, Award("spins", self.spins.name)
-        spins = [spin for _, spin in mode.variants]
-        prizes = (p for spin in spins for scatter in spin.scatters.values() for p in scatter.prizes)
-        varies = (mode.retrigger and any(own in dict(prize.awards) for prize in prizes)) or any(
-            event.mode == own.name or "left" in dict(event.sets)
-            for spin in spins
-            for event in spin.events
+        varies = any(
+            own in possible_awards(spin, mode) or _sets_left(spin) for _, spin in mode.variants
         )
         longest = mode.max_spins or state_limits.EXACT_STATES if varies else start.left + 1
         columns = [{column} for column in start.board.held]
@@ -88,7 +84,7 @@ class HeldReels:
     def check_patterns(self, start: State) -> None:
         """Refuse a feature that is sure to have too many patterns for a count of each."""
         spins = [spin for _, spin in self.spins.mode.variants]
-        if spins[0].when or any("left" in dict(e.sets) for spin in spins for e in spin.events):
+        if spins[0].when or any(map(_sets_left, spins)):
             return
         columns = [{column} for column in start.board.held]
         for _ in range(start.left):
@@ -112,6 +108,10 @@ class HeldReels:
         ]
 
 
+def _sets_left(spin: Spin) -> bool:
+    return any("left" in dict(event.sets) for event in spin.events)
+
+
 def _by_reel(spin: Spin) -> bool:
     return (
         all(reel.ordered or spin.independent for reel in spin.reels)
@@ -122,12 +122,11 @@ def _by_reel(spin: Spin) -> bool:
 
 def _suits_matrices(spin: Spin) -> bool:
     """Whether nothing ties the reels together but lines and sums over reels."""
-    prizes = chain(*spin.pays.values(), (pattern.prize for pattern in spin.patterns))
     kinds = {reading.kind for formula in spin.formulas for reading in formula.readings}
     return (
         spin.wins == "lines"
         and spin.cell_multipliers is None
         and kinds <= {"count", "new", "reels"}
-        and not any(prize.awards for prize in prizes)
+        and not any(prize.awards for prize in spin.symbol_prizes)
         and not any(wild.spreads for wild in spin.wilds.values())
     )

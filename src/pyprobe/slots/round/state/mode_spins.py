@@ -13,6 +13,7 @@ from pyprobe.errors import InputError, LimitError
 from pyprobe.exact import Exact, shown
 from pyprobe.slots.model.formulas import Reading
 from pyprobe.slots.model.rules import BASE, Award, Event, Rules, Spin
+from pyprobe.slots.round.awards import given_awards, payouts_of
 from pyprobe.slots.round.lowering import label_of
 from pyprobe.slots.round.state.cases import Case, every_case
 from pyprobe.slots.round.state.evaluation import Evaluator, open_events
@@ -81,7 +82,7 @@ class ModeSpins:
         sums: SumTables,
         count: Count,
     ) -> None:
-        self.rules, self.name = rules, name
+        self.rules, self.name, self._payouts = rules, name, payouts_of(rules)
         self.mode = mode = rules.modes[name]
         self.holding = holdings.get(name)
         self.takers = [
@@ -213,15 +214,13 @@ class ModeSpins:
         """For each feature that the spin starts with cells of its screen, that mode's rule."""
         started = []
         for award, number in result.awards.items() if self.takers[variant] else ():
-            if award.kind == "spins":
-                started.append(award.name)
-            elif award.kind == "draw":
-                started += [self.rules.draws[award.name].mode] * number
+            mode, drawn, _, _ = self._payouts[award]
+            started += [mode] * (number if drawn else 1)
         return [taker for name in started for taker in self.takers[variant] if taker.name == name]
 
     def _check_repeated(self, index: int, awards: Iterable[Award]) -> None:
         """Spins whose number has no end must each be worth the same."""
-        for kind, name in sorted(awards) if self.mode.retrigger else ():
+        for (kind, name), _ in given_awards(tuple((a, 1) for a in sorted(awards)), self.mode):
             if kind == "spins" and self.rules.modes[name].has_state:
                 raise cannot_solve(
                     self.labels[index],

@@ -8,7 +8,7 @@ from functools import partial
 from typing import NamedTuple
 
 from pyprobe.exact import Exact
-from pyprobe.slots.round.lowering import within_cap
+from pyprobe.slots.round.awards import within_cap
 from pyprobe.slots.round.state import state_limits
 from pyprobe.slots.round.state.ceilings import SIZE, Ceiling, largest
 from pyprobe.slots.round.state.edges import Destination

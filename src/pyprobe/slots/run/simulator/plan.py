@@ -1,15 +1,15 @@
 """A game made ready for simulation, in the terms that both simulators share."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from fractions import Fraction
-from math import gcd, lcm
 from typing import NamedTuple
 
 from pyprobe.backends.round_tables import MAX_ROUND_SPINS
 from pyprobe.errors import LimitError
-from pyprobe.exact import Exact, shown
+from pyprobe.exact import shown
 from pyprobe.slots.model.rules import BASE, Rules
+from pyprobe.slots.round.amounts import common_unit
 from pyprobe.slots.round.lowering import Place, label_of, spins_of
 from pyprobe.slots.round.outcomes import refuse_endless
 from pyprobe.slots.run.kernels import require_order
@@ -28,7 +28,7 @@ class Plan(NamedTuple):
     def factor_unit(self) -> Fraction:
         """The amount of which 1 and the drawn multipliers are whole multiples."""
         draws = self.rules.draws.values()
-        return common_unit([1, *(option.multiplier for draw in draws for option in draw.options)])
+        return Fraction(common_unit([1, *(o.multiplier for draw in draws for o in draw.options)]))
 
     def unit(self, event_units: Mapping[Place, Fraction] | None = None) -> Fraction:
         """The credits of which every win is a whole multiple, if events pay in these units."""
@@ -39,8 +39,8 @@ class Plan(NamedTuple):
         for place, spin in spins_of(rules):
             own = units.get(place, self.screens[place].encoded.unit)
             amounts += [spin.multiplier * own, spin.multiplier * bonus_unit]
-        if self.cycles is not None and rules.max_win is not None:
-            amounts.append(rules.max_win * rules.bet)
+        if self.cycles is not None and rules.cap is not None:
+            amounts.append(rules.cap)
         return (common_unit(amounts) or 1) * self.factor_unit
 
 
@@ -52,12 +52,6 @@ def make_plan(rules: Rules, shows_all: bool = False) -> Plan:
     screens = GameScreens(rules, shows_all)
     refuse_endless(rules)
     return Plan(rules, screens)
-
-
-def common_unit(amounts: Iterable[Exact]) -> Fraction:
-    """The greatest common divisor, which is 0 if every amount is."""
-    listed = list(amounts)
-    return Fraction(gcd(*(x.numerator for x in listed)), lcm(*(x.denominator for x in listed)))
 
 
 def too_many_credits(unit: Fraction) -> LimitError:

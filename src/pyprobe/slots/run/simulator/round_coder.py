@@ -16,9 +16,11 @@ from pyprobe.backends.round_tables import (
     VariantTable,
 )
 from pyprobe.exact import Exact, simplest
-from pyprobe.slots.model.rules import BASE, Award, Spin
-from pyprobe.slots.round.lowering import Place, given_awards, spins_of
-from pyprobe.slots.run.simulator.plan import Plan, common_unit
+from pyprobe.slots.model.rules import BASE, Award
+from pyprobe.slots.round.amounts import common_unit
+from pyprobe.slots.round.awards import payouts_of, possible_awards
+from pyprobe.slots.round.lowering import Place, spins_of
+from pyprobe.slots.run.simulator.plan import Plan
 from pyprobe.slots.run.simulator.programs import ModeProgram, Scales, counter_scales
 from pyprobe.slots.run.simulator.totals import Key, Part, Sums, Totals, band_starts, by_key
 
@@ -62,7 +64,12 @@ class RoundCoder:
             *(Part("jackpot", name) for name in rules.jackpots),
             *dict.fromkeys(events),
         ]
-        self._awards = {place: self._awards_of(place, spin) for place, spin in spins.items()}
+        self._awards = {
+            place: sorted(possible_awards(spin, rules.modes[place[0]]))
+            for place, spin in spins.items()
+        }
+        """All that each spin can give, in the order in which they are given."""
+        self._payouts = payouts_of(rules)
         self.triggers = sorted({award for awards in self._awards.values() for award in awards})
         readings = max(len(screens.readings) for screens in plan.screens.listed)
         self.programs = {
@@ -129,18 +136,9 @@ class RoundCoder:
         return CyclesTable(scaled or None, warm_up, longest)
 
     def _bonus(self, name: str) -> BonusTable:
-        bonus, unit = self._rules.bonuses[name], self._bonus_units[name] or Fraction(1)
+        bonus, unit = self._rules.bonuses[name], Fraction(self._bonus_units[name] or 1)
         prizes = [(weight, _word(x / unit), int(stops)) for weight, x, stops in bonus.prizes]
         return BonusTable(prizes, bonus.replace, bonus.count)
-
-    def _awards_of(self, place: Place, spin: Spin) -> list[Award]:
-        """All that the spin can give, in the order in which they are given."""
-        awards = {*self._plan.screens[place].encoded.awards}
-        for event in spin.events:
-            awards.update(award for award, _ in event.awards)
-            awards.update([Award("spins", event.mode)] if event.mode else [])
-        listed = tuple((award, 1) for award in sorted(awards))
-        return [award for award, _ in given_awards(listed, self._rules.modes[place[0]])]
 
     def _mode(self, name: str) -> ModeTable:
         mode, program = self._rules.modes[name], self.programs[name]
@@ -184,17 +182,15 @@ class RoundCoder:
         )
 
     def _digit(self, place: Place, award: Award, scale: Fraction) -> AwardDigit:
-        rules, (kind, name) = self._rules, award
-        table, worth, starts = 0, Fraction(0), []
-        if kind == "spins":
-            part, starts = Part("mode", name), self.programs[place[0]].starts(name)
-        elif kind == "draw":
-            part, table = Part("mode", rules.draws[name].mode), list(rules.draws).index(name)
-        elif kind == "bonus":
-            part, table = Part(kind, name), list(rules.bonuses).index(name)
-            worth = self._bonus_units[name] * scale
-        else:
-            part, worth = Part(kind, name), rules.jackpots[name] / self.unit
+        (kind, name), payout = award, self._payouts[award]
+        part = Part("mode", payout.mode) if payout.mode else Part(kind, name)  # type: ignore[arg-type]
+        table, worth, starts = 0, payout.credits / self.unit, []
+        if payout.options:
+            table = list(self._rules.draws).index(name)
+        elif payout.mode:
+            starts = self.programs[place[0]].starts(name)
+        elif payout.bonus:
+            table, worth = list(self._rules.bonuses).index(name), self._bonus_units[name] * scale
         radixes = self._plan.screens[place].encoded.awards
         lower = list(radixes.values())[: list(radixes).index(award)] if award in radixes else []
         indexes = table, self.parts.index(part), self.triggers.index(award)

@@ -27,7 +27,7 @@ def feature_weights(spin: Spin) -> dict[Awards, int]:
 
 
 def _features(prize: Prize) -> dict[Award, int]:
-    return {award: number for award, number in prize.awards if award.kind in ("spins", "draw")}
+    return {award: number for award, number in prize.awards if award.starts_spins}
 
 
 def _add_counts(first: Counts, second: Counts) -> Counts:

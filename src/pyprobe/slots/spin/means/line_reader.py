@@ -74,9 +74,7 @@ class LineReader:
         )
         self._combine = COMBINE[spin.wild_multipliers]
         self._names = list(spin.pays)
-        prizes = [prize for table in spin.pays.values() for prize in table]
-        prizes += [pattern.prize for pattern in spin.patterns]
-        self._unit = lcm(*{prize.credits.denominator for prize in prizes})
+        self._unit = lcm(*{prize.credits.denominator for prize in spin.symbol_prizes})
         self._bits = {name: 2 << place for place, name in enumerate(self._names)}
         self._own_rows = sum(self._bits[name] for name in own_rows(spin))
         self._cells = self._read_cells()
