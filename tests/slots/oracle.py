@@ -12,7 +12,7 @@ from typing import NamedTuple
 from pyprobe.slots.model.rules import BASE, Award
 from pyprobe.slots.reference import State, every_outcome, first_counters, play_screens, read
 from pyprobe.slots.reference.holding import held_after
-from pyprobe.slots.reference.settling import begin_spin, levels_for, settle
+from pyprobe.slots.reference.settling import begin_spin, settle
 from pyprobe.slots.reference.whole_round import play_prize, start_features
 
 
@@ -131,7 +131,7 @@ class _Tree:
         found = Counter()
         for first, (state, variant) in self._every(partial(begin_spin, self._rules, before)):
             spin = self._rules.modes[state.mode].variants[variant].spin
-            for screens, second in self._screens(spin, state.held, levels_for(spin, state)):
+            for screens, second in self._screens(spin, state.held, state.levels):
                 for third, edge in self._every(partial(self._edge, state, spin, screens)):
                     found[edge] += first * second * third
         return found

@@ -125,7 +125,7 @@ def test_a_top_reel_adds_a_cell_and_slides_left():
 @pytest.mark.parametrize(("combine", "factor"), [("sum", 6), ("product", 8), ("largest", 4)])
 def test_cell_multipliers_combine(combine, factor):
     keys = {"pays": {"A": {3: 1}}, "cell_multipliers": {"steps": [1, 2, 4], "combine": combine}}
-    assert credits(screens("A|A|A", levels=(((0, 0), 1), ((1, 0), 7)), **keys)) == [factor]
+    assert credits(screens("A|A|A", levels=(((0, 0), 1), ((1, 0), 2)), **keys)) == [factor]
 
 
 def test_levels_rise_once_a_screen_and_do_not_fall():

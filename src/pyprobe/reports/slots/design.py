@@ -87,13 +87,12 @@ def strip_tables(rules: Rules, left_out: Collection[Hashable] = ()) -> Iterator[
             yield strip_table(title, list(strips), columns, strip_note(weighted))
 
 
-def top_reel_tables(rules: Rules) -> Iterator[Table]:
-    for title, spin in _distinct(rules, lambda spin: spin.top_reel):
-        if spin.top_reel:
-            weighted = set(spin.top_reel.reel.weights) != {1} or not spin.top_reel.reel.ordered
-            cells = stop_cells(replace(spin.top_reel.reel, ordered=True), spin, weighted)
-            note = strip_note(weighted)
-            yield strip_table(titled("Top reel", title), ["Top reel"], [cells], note)
+def other_strip_tables(rules: Rules) -> Iterator[Table]:
+    for title, spin in _distinct(rules, lambda spin: tuple(spin.other_strips.items())):
+        for name, strip in list(named_strips(spin).items())[len(spin.reels) :]:
+            weighted = set(strip.weights) != {1} or not strip.ordered
+            cells = stop_cells(replace(strip, ordered=True), spin, weighted)
+            yield strip_table(titled(name, title), [name], [cells], strip_note(weighted))
 
 
 def strip_table(
@@ -123,7 +122,7 @@ def roles(spin: Spin) -> dict[str, str]:
 
 def named_strips(spin: Spin) -> dict[str, Reel]:
     strips = {f"Reel {number}": reel for number, reel in enumerate(spin.reels, 1)}
-    return strips | ({"Top reel": spin.top_reel.reel} if spin.top_reel else {})
+    return strips | {k.replace("_", " ").capitalize(): s for k, s in spin.other_strips.items()}
 
 
 def in_order(spin: Spin, symbols: Collection[str]) -> list[str]:

@@ -85,7 +85,7 @@ def event_rules(spin: Spin, mode: str) -> dict[str, str]:
         len(found) > 1
     )
     kinds = {reading.kind for formula in spin.formulas for reading in formula.readings}
-    if kinds and any(wild.expands or wild.spreads for wild in spin.wilds.values()):
+    if kinds and any(wild.covers for wild in spin.wilds.values()):
         notes.append("Events look at the screen before wilds cover other cells.")
     if kinds and spin.reveals:
         notes.append("For events, a revealed cell is also the symbol that it landed as.")

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from pyprobe.reports.document import Block, Facts
 from pyprobe.reports.numbers import amount, counted, whole
 from pyprobe.reports.slots.event_words import condition_text, draw_text, event_rules, state_rules
-from pyprobe.reports.slots.screen_words import COMBINED, screen_rules, spread_text
+from pyprobe.reports.slots.screen_words import COMBINED, screen_rules
 from pyprobe.reports.slots.wording import award_text, awards_text, listed, mode_title
 from pyprobe.slots.figures.prizes import prize_spans, won_awards
 from pyprobe.slots.game import Game
-from pyprobe.slots.model.rules import BASE, Bonus, Mode, Prize, Rules, Scatter, Spin
+from pyprobe.slots.model.rules import BASE, Bonus, Mode, Prize, Rules, Scatter, Spin, Spread
 from pyprobe.slots.round.awards import given_awards
 
 Rule = tuple[str, str]
@@ -234,7 +234,7 @@ def _wilds(spin: Spin) -> dict[str, str]:
         if wild.expands:
             text += " It covers its whole reel."
         if wild.spreads:
-            text += f" {spread_text(wild.spreads)}"
+            text += f" {_spread(wild.spreads)}"
         if name in spin.pays:
             text += " Wilds alone pay only by their own pays, with no wild multiplier."
         elif not spin.pays.keys() & spin.wilds.keys():
@@ -243,6 +243,18 @@ def _wilds(spin: Spin) -> dict[str, str]:
     if any(wild.multiplier > 1 for wild in spin.wilds.values()):
         found["Several wilds"] = f"In one win, {COMBINED[spin.wild_multipliers]}."
     return found
+
+
+def _spread(spread: Spread) -> str:
+    def step(cells: int, back: str, forth: str) -> list[str]:
+        return [f"{abs(cells)} {forth if cells > 0 else back}"] if cells else []
+
+    cells = (" ".join(step(x, "left", "right") + step(y, "up", "down")) for x, y in spread.cells)
+    spared = listed([*sorted(spread.spare), "other wilds"])
+    return (
+        f"For symbol wins, copies of it cover these cells, counted from its own: "
+        f"{', '.join(cells) or 'none'}. They leave {spared} alone, and do not spread."
+    )
 
 
 def _scatter(scatter: Scatter, mode: Mode) -> str:

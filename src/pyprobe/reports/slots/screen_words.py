@@ -3,7 +3,7 @@
 from pyprobe.reports.numbers import amount, whole
 from pyprobe.reports.slots.event_words import draw_text, reels_text
 from pyprobe.reports.slots.wording import listed
-from pyprobe.slots.model.rules import CellMultipliers, Drop, Spin, Spread, TopReel
+from pyprobe.slots.model.rules import CellMultipliers, Drop, Spin, TopReel
 
 COMBINED = {
     "largest": "only the largest multiplier counts",
@@ -50,18 +50,6 @@ def screen_rules(spin: Spin, holds: bool) -> dict[str, str]:
     if spin.cell_multipliers:
         found["Cell multipliers"] = _cell_multipliers(spin.cell_multipliers)
     return found
-
-
-def spread_text(spread: Spread) -> str:
-    def step(cells: int, back: str, forth: str) -> list[str]:
-        return [f"{abs(cells)} {forth if cells > 0 else back}"] if cells else []
-
-    cells = (" ".join(step(x, "left", "right") + step(y, "up", "down")) for x, y in spread.cells)
-    spared = listed([*sorted(spread.spare), "other wilds"])
-    return (
-        f"For symbol wins, copies of it cover these cells, counted from its own: "
-        f"{', '.join(cells) or 'none'}. They leave {spared} alone, and do not spread."
-    )
 
 
 def _top_reel(top: TopReel, spin: Spin) -> str:

@@ -62,7 +62,9 @@ class Inputs:
             self._add_patterns(table, users[0])
         for table, users in _by_table(spins, "scatters").items():
             for name, scatter in users[0].keys["scatters"].value.items():
-                self._add_scatter(table, name, scatter, max(map(_cells, users)))
+                self._add_scatter(
+                    table, name, scatter, max(user.spin.largest_count for user in users)
+                )
         for table, users in _by_table(spins, "lines").items():
             self._add_lines(table, users)
         self._add_settings(spec, spins)
@@ -78,7 +80,7 @@ class Inputs:
         longest = max((len(row) for user in in_runs for row in user.spin.pays.values()), default=0)
         counts = [(n, n) for n in range(1, longest)]
         if len(in_runs) < len(users):
-            counts = _count_columns(rows.values(), max(map(_cells, users)))
+            counts = _count_columns(rows.values(), max(user.spin.largest_count for user in users))
         if not rows:
             return
         sheet = self.pays_sheet
@@ -247,13 +249,6 @@ def _by_table(spins: Sequence[Played], key: str) -> dict[Path, list[Played]]:
         if key in played.keys:
             users.setdefault(played.keys[key].table, []).append(played)
     return users
-
-
-def _cells(played: Played) -> int:
-    """The most that a screen can count of one symbol."""
-    spin = played.spin
-    each = max((other.count for other in spin.counts_as.values()), default=1)
-    return each * sum(reel.tallest for reel in spin.strips)
 
 
 def _amount(value: object, place: str) -> Exact:

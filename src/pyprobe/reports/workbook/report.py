@@ -105,7 +105,7 @@ def _rules_sheet(result: Figures) -> Sheet:
     sheet = Sheet("Rules", "result")
     computed.add_status(sheet, "The rules with the inputs as they were written.")
     computed.add_blocks(sheet, rule_blocks(result.game), style="")
-    computed.add_blocks(sheet, design.top_reel_tables(result.game._rules), style="")
+    computed.add_blocks(sheet, design.other_strip_tables(result.game._rules), style="")
     return sheet
 
 

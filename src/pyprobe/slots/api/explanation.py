@@ -177,8 +177,8 @@ def _spin_from_stops(
         raise InputError(f"the game has no mode {shown(mode)}{choices(rules.modes)}")
     index = _variant_number(rules.modes[mode], mode, variant) - 1
     spin = rules.modes[mode].variants[index].spin
-    top_height = (spin.top_reel.reel.tallest,) if spin.top_reel else ()
-    given = reference.Stops(_stops(spin, stops), _heights(spin, heights) + top_height)
+    other_heights = tuple(strip.tallest for strip in spin.other_strips.values())
+    given = reference.Stops(_stops(spin, stops), _heights(spin, heights) + other_heights)
     recorder = reference.Recorder(_GivenStops(rules, seed, index, given))
     played = reference.play_spin(rules, _state(rules, mode, counters, recorder), recorder)
     # What the spin's awards go on to draw and pay is no part of it.
@@ -231,7 +231,7 @@ def _stops(spin: Spin, given: Iterable[int]) -> tuple[int, ...]:
             "the cells of this spin are independent, so it has no stops; explain a round from a "
             "seed instead"
         )
-    stops = _one_a_reel(spin, given, "stop", top=spin.top_reel is not None)
+    stops = _one_a_reel(spin, given, "stop", top=bool(spin.other_strips))
     for number, (reel, stop) in enumerate(zip(spin.strips, stops, strict=True), 1):
         name = f"reel {number}" if number <= len(spin.reels) else "the top reel"
         if not reel.ordered and (reel.tallest > 1 or spin.cascade):

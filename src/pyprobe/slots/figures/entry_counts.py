@@ -13,6 +13,7 @@ from math import prod
 from typing import NamedTuple
 
 from pyprobe.exact import Exact
+from pyprobe.slots.model.mechanics import Effect, has, without
 from pyprobe.slots.model.rules import NO_PRIZE, Award, Awards, Prize, PrizeTable, Spin
 from pyprobe.slots.round.pairwise import pays_of
 from pyprobe.slots.spin.counts import Source, SpinCounts
@@ -50,10 +51,10 @@ def entry_hits(
         pays = pays_of(spin, ()) | {source.name: table}
         if spin.wins == "ways" and source.name in spin.wilds and len(pays) > 1:
             pays, modulus = _ranked(spin, source.name, counts)
-        edited = replace(edited, pays=pays)
+        edited = replace(without(edited, Effect.CELL_FACTORS), pays=pays)
         # Each hit pays 1, so that the credits count the hits.
         wilds = {name: replace(wild, multipliers=((1, 1),)) for name, wild in spin.wilds.items()}
-        edited = replace(edited, wilds=wilds, wild_multipliers="largest", cell_multipliers=None)
+        edited = replace(edited, wilds=wilds, wild_multipliers="largest")
     hits: Counter[Awards] = Counter()
     weights: Counter[Awards] = Counter()
     number: Exact = 0
@@ -77,8 +78,7 @@ def _ranked(spin: Spin, name: str, counts: range) -> tuple[dict[str, PrizeTable]
 
     The entry pays 1 more, and the modulus is above the number of ways.
     """
-    size = max((each.count for each in spin.counts_as.values()), default=1)
-    modulus = 1 + prod(size * (reel.tallest + 1) for reel in spin.reels)
+    modulus = 1 + prod(spin.largest_size * (reel.tallest + 1) for reel in spin.reels)
     rows = [row for row in spin.pays if row in spin.wilds]
 
     def prize(row: str, n: int) -> Prize:
@@ -107,9 +107,9 @@ def _marked(spin: Spin, name: str, counts: range) -> Spin:
     sums = spin.wild_multipliers == "sum" and bool(spin.wilds)
     # The most by which multipliers can raise one candidate over another.
     lift = max(top**reels, top * reels if sums else 1)
-    if spin.cell_multipliers is not None:
-        lift *= reels * spin.cell_multipliers.steps[0] ** reels
-    by_worth = spin.line_rule != "first"
+    if has(spin, Effect.CELL_FACTORS):
+        lift *= reels * spin.first_factor**reels
+    by_worth = not has(spin, Effect.LINE_CHOICE)
 
     def rival(prize: Prize) -> Prize:
         if prize == NO_PRIZE:
@@ -119,9 +119,10 @@ def _marked(spin: Spin, name: str, counts: range) -> Spin:
             beats, loses = bool(prize.awards), not prize.awards
         else:
             beats, loses = credits > entry.credits * lift, credits * lift < entry.credits
-        if loses and by_worth:
-            return NO_PRIZE
-        credits = 0 if loses else (entry.credits or 1) * (lift + 1) if beats else credits
+        if loses:
+            # Where a line does not choose by worth, even a lesser win may stand in the way.
+            return NO_PRIZE if by_worth else Prize(1)
+        credits = (entry.credits or 1) * (lift + 1) if beats else credits
         return Prize(credits, ((_RIVAL, 1),))
 
     hit = Prize(entry.credits, ((_HIT, 1),))
@@ -131,7 +132,7 @@ def _marked(spin: Spin, name: str, counts: range) -> Spin:
         and name not in spin.wilds
         and spin.direction in ("left", "right", "both")
         and not spin.groups.keys() & spin.pays.keys()
-        and not spin.counts_as
+        and not has(spin, Effect.ALIASES)
         and spin.wilds.keys() <= spin.pays.keys()
     )
     pays: dict[str, PrizeTable] = {

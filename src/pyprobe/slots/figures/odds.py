@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 from pyprobe.exact import Exact
 from pyprobe.slots.figures.prizes import prize_spans
 from pyprobe.slots.figures.solved_round import PlayedVariant, SolvedRound
+from pyprobe.slots.model.mechanics import Effect, without
 from pyprobe.slots.model.rules import Award, Bonus, Prize, Spin
 from pyprobe.slots.round.awards import given_awards
 from pyprobe.slots.round.bonuses import endings, split_prizes
@@ -83,7 +84,7 @@ def prize_rows(solved: SolvedRound) -> Iterator[AwardOdds]:
 def as_landed(spin: Spin) -> Spin:
     """The first screen alone, without cluster wins, which no count of single reels gives."""
     if spin.wins == "clusters":
-        return replace(spin, cascade=None, wins="anywhere", pays={}, cell_multipliers=None)
+        return replace(without(spin, Effect.CELL_FACTORS), cascade=None, wins="anywhere", pays={})
     return replace(spin, cascade=None)
 
 

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from pyprobe.exact import Exact, simplest
 from pyprobe.slots.figures.prizes import WonAward, prize_spans, won_awards
 from pyprobe.slots.figures.solved_round import SolvedRound
+from pyprobe.slots.model.mechanics import Effect, has
 from pyprobe.slots.model.rules import Mode, Prize, Spin
 from pyprobe.slots.round.ranges import around, product, total
 from pyprobe.slots.round.solver import Figure
@@ -119,7 +120,7 @@ def cascade_rows(solved: SolvedRound) -> Iterator[CascadeRow]:
 
 def depends_on_earlier(spin: Spin, mode: Mode) -> bool:
     """Whether its wins depend on the spins before it, so that one count cannot tell them."""
-    return bool(mode.hold or (spin.cell_multipliers and spin.cell_multipliers.lasts == "feature"))
+    return mode.hold is not None or has(spin, Effect.LASTS)
 
 
 def _pay_rows(spin: Spin) -> Iterator[tuple[PayRow, int, int | None, Prize]]:

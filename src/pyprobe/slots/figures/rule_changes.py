@@ -125,8 +125,8 @@ def _spin_differences(before: Spin, after: Spin) -> Iterator[Difference]:
         yield "reels", f"{len(before.reels)} reels", f"{len(after.reels)} reels"
     for number, (old, new) in enumerate(zip(before.reels, after.reels, strict=False), start=1):
         yield from _reel_differences(f"reel {number}", old, new)
-    if before.top_reel and after.top_reel:
-        yield from _reel_differences("top_reel", before.top_reel.reel, after.top_reel.reel)
+    for name, old in before.other_strips.items():
+        yield from _reel_differences(name, old, after.other_strips.get(name, old))
     for key in hashing.SPIN_KEYS:
         if hashing.hashed(key, before) == hashing.hashed(key, after):
             continue
@@ -216,13 +216,12 @@ _WRITTEN: dict[str, Callable[[Spin], object]] = {
     "pays": lambda spin: {name: _by_count(row) or "nothing" for name, row in spin.pays.items()},
     "patterns": lambda spin: {pattern.name: _prize(pattern.prize) for pattern in spin.patterns},
     "scatters": _scatters,
-    "top_reel": lambda spin: spin.top_reel and {"over": [at + 1 for at in spin.top_reel.over]},
 }
 """The keys that the model holds in another form than the file."""
 
 _ORDERS: dict[str, Callable[[Spin], dict[str, object]]] = {
     "pays": lambda spin: dict(spin.pays),
     "patterns": lambda spin: {pattern.name: pattern for pattern in spin.patterns},
-    "wilds": lambda spin: {name: w for name, w in spin.wilds.items() if w.expands or w.spreads},
+    "wilds": lambda spin: {name: w for name, w in spin.wilds.items() if w.covers},
 }
 """The entries whose order settles ties."""

@@ -150,8 +150,7 @@ def top_aim(spin: Spin, count: Callable[[Spin], SpinCounts]) -> tuple[Aim, Exact
     """
 
     def most(reels: Sequence[Reel]) -> Exact:
-        top = spin.top_reel and replace(spin.top_reel, reel=reels[-1])
-        counts = count(replace(spin, reels=tuple(reels[: len(spin.reels)]), top_reel=top))
+        counts = count(spin.with_strips(reels))
         return max(credits.maximum for credits in counts.joint.values())
 
     reels, aim = list(spin.strips), []

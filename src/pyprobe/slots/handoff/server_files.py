@@ -94,7 +94,8 @@ def _write_json(path: Path, document: object) -> None:
 
 
 def _write_strips(path: Path, spin: Spin, ids: Ids) -> None:
-    titles = [*(f"reel{n + 1}" for n in range(len(spin.reels))), *["top"] * bool(spin.top_reel)]
+    titles = [f"reel{n + 1}" for n in range(len(spin.reels))]
+    titles += [key.removesuffix("_reel") for key in spin.other_strips]
     columns = {
         title: [ids[s] for s in reel.symbols]
         for title, reel in zip(titles, spin.strips, strict=True)
@@ -138,7 +139,7 @@ def _spin(spin: Spin, ids: Ids) -> dict[str, Any]:
         return [{"count": n, **_plain(prize)} for n, prize in enumerate(table) if prize != NO_PRIZE]
 
     plain: dict[str, Any] = _plain(spin)
-    for reel in (*plain["reels"], *([plain["top_reel"]["reel"]] if spin.top_reel else [])):
+    for reel in (*plain["reels"], *(plain[key]["reel"] for key in spin.other_strips)):
         reel["symbols"] = [ids[symbol] for symbol in reel["symbols"]]
     # Lists, since their order settles ties.
     plain["pays"] = [

@@ -13,6 +13,7 @@ from pyprobe.exact import Exact
 from pyprobe.progress import Progress
 from pyprobe.slots.handoff.aiming import Aim, Aimer, top_aim
 from pyprobe.slots.handoff.vector_cases import cases_of, listed_cases
+from pyprobe.slots.model.mechanics import Effect, has
 from pyprobe.slots.model.rules import BASE, Award, Chances, Reel, Rules, Spin
 from pyprobe.slots.reference import PlayedSpin, Question, Seeded, Stops, play_round
 from pyprobe.slots.reference.chooser import Options
@@ -267,7 +268,7 @@ class VectorSearch:
 
 
 def _is_countable(spin: Spin) -> bool:
-    if spin.independent or spin.drops or spin.reveals or spin.boosts or spin.cell_multipliers:
+    if has(spin, Effect.DRAWS_SYMBOLS | Effect.CELL_FACTORS):
         return False
     backend = select().name
     merges = backend == "cpp" and not keeps_steps(spin)

@@ -94,7 +94,7 @@ def _wilds(spin: Spin) -> Spec:
         wild.pop("expands", None)
         wild |= _fields(multiplier=_unless(1, multiplier), barred=barred)
     # Where two wilds reach one cell, their order decides.
-    spreading = [name for name, wild in spin.wilds.items() if wild.spreads]
+    spreading = [name for name, wild in spin.wilds.items() if wild.covers and not wild.expands]
     expanding = [name for name, wild in spin.wilds.items() if wild.expands]
     return _fields(wilds=wilds, expanding=expanding, spreading=spreading)
 

@@ -1,7 +1,7 @@
 """The table of the game file's keys.
 
 The reader, the JSON Schema, the hash, the TOML writer and `compare` all go by it. A new key of a
-spin is an entry here and a field of the same name in `Spin`.
+spin is an entry here, a field of the same name in `Spin`, and an entry in `mechanics.MECHANICS`.
 """
 
 from functools import partial
@@ -232,7 +232,7 @@ _DROP = _record(
     _SPARE,
 )
 _TOP_REEL = _record(
-    Key("reel", _STRIP, "Its symbols.", REQUIRED),
+    Key("reel", _STRIP._replace(write=lambda _: None), "Its symbols.", REQUIRED),
     Key("weights", _STOP_WEIGHTS, "A whole number a stop."),
     Key("over", _REEL_NUMBERS, "The reels below it, from 1.", REQUIRED),
 )

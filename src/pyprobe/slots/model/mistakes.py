@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, groupby
 
 from pyprobe.slots.model import values
+from pyprobe.slots.model.mechanics import special_symbols
 from pyprobe.slots.model.outranked import better_than_pattern, better_than_run, has_rivals
 from pyprobe.slots.model.reach import Reach
 from pyprobe.slots.model.rules import NO_PRIZE, Prize, Spin
@@ -136,12 +137,13 @@ class _Survey:
             yield f"{place}: {on_no_reel(name, self.on_reels)}"
 
 
-def _brought_in(spin: Spin) -> Iterator[str]:
+def _brought_in(spin: Spin) -> set[str]:
     """The symbols that reach the screen without standing on one of its reels."""
-    yield from (drop.symbol for drop in spin.drops)
-    yield from (symbol for reveal in spin.reveals.values() for symbol, _ in reveal.into)
-    yield from (stand_in.symbol for stand_in in spin.counts_as.values())
-    yield from spin.top_reel.reel.symbols if spin.top_reel else ()
+    return spin.put_on().union(
+        *(dict(reveal.into) for reveal in spin.reveals.values()),
+        *(strip.symbols for strip in spin.other_strips.values()),
+        *(spin.names_of(name)[1:] for name in special_symbols(spin)),
+    )
 
 
 def _what_can_win(read: ReadSpin) -> object:

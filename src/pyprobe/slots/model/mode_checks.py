@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from pyprobe.errors import InputError
+from pyprobe.slots.model.mechanics import Effect, keys_with
 from pyprobe.slots.model.rules import BASE, Draw, Hold, Mode, Spin
 from pyprobe.slots.model.spin_keys import ReadSpin
 
@@ -18,7 +19,7 @@ class Start(NamedTuple):
 
 
 def check_mode(name: str, mode: Mode, spins: list[ReadSpin]) -> None:
-    for fault in _level_faults(name, spins):
+    for fault in _lasting_faults(name, spins):
         raise InputError(fault)
     if mode.hold:
         for fault in _hold_faults(mode.hold, spins):
@@ -62,15 +63,13 @@ def check_starts(modes: Mapping[str, Mode], starts: list[Start]) -> None:
                 )
 
 
-def _level_faults(name: str, spins: list[ReadSpin]) -> Iterator[str]:
+def _lasting_faults(name: str, spins: list[ReadSpin]) -> Iterator[str]:
     for read in spins:
-        first = read.spin
-        if first.cell_multipliers and first.cell_multipliers.lasts == "feature":
-            place = read.place("cell_multipliers")
+        for key in keys_with(read.spin, Effect.LASTS):
+            place = read.place(key)
             if name == BASE:
                 yield f'{place}.lasts is "feature", but the paid spin is none; give it in a mode'
-            kept = {(s.cell_multipliers, _shape(s)) for s in (other.spin for other in spins)}
-            if len(kept) > 1:
+            if len({(getattr(other.spin, key), _shape(other.spin)) for other in spins}) > 1:
                 yield (
                     f"{place} lasts for the feature, so the variants of modes.{name} "
                     "can change neither it nor the shape of the screen"
@@ -86,9 +85,8 @@ def _hold_faults(hold: Hold, spins: list[ReadSpin]) -> Iterator[str]:
             yield f"needs fixed heights, but {read.place('rows')} draws them"
         elif hold.move and len(set(spin.heights)) > 1:
             yield f"has 'move', which needs reels of one height, but {read.place('rows')} differ"
-        for key in ("cascade", "top_reel"):
-            if getattr(spin, key):
-                yield f"does not go with {read.place(key)}; write {key} = false in the mode"
+        for key in ["cascade"] * bool(spin.cascade) + keys_with(spin, Effect.ADDS_CELLS):
+            yield f"does not go with {read.place(key)}; write {key} = false in the mode"
         if spin.heights != first.heights:
             yield "needs the same reels and rows in every variant"
         if list(spin.wilds.items()) != list(first.wilds.items()):
@@ -115,7 +113,7 @@ def _check_trigger(start: Start, hold: Hold, mode: Mode) -> None:
 
 
 def _shape(spin: Spin) -> object:
-    return spin.heights, spin.top_reel and spin.top_reel.over
+    return spin.heights, tuple(len(spin.strips_over(at)) for at in range(len(spin.reels)))
 
 
 def _unrevealed(hold: Hold, source: Spin, spins: list[Spin]) -> str | None:

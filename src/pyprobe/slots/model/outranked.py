@@ -5,6 +5,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from pyprobe.exact import Exact
+from pyprobe.slots.model.mechanics import Effect, has
 from pyprobe.slots.model.reach import Reach, Symbols
 from pyprobe.slots.model.rules import Prize
 
@@ -53,7 +54,7 @@ def better_than_pattern(reach: Reach, index: int) -> str | None:
 def has_rivals(reach: Reach) -> bool:
     """Whether one win of this spin can imply another, in a way that is looked into here."""
     spin = reach.spin
-    if spin.wins != "lines" or spin.line_rule != "best" or spin.counts_as:
+    if spin.wins != "lines" or has(spin, Effect.LINE_CHOICE | Effect.ALIASES):
         return False
     overlapping = bool(spin.patterns) or not spin.groups.keys().isdisjoint(spin.pays)
     return overlapping and len(spin.patterns) <= _MOST_PATTERNS
@@ -107,7 +108,7 @@ def _holds(reach: Reach, rival: _Candidate, own: _Candidate, line: list[Symbols]
     spin = reach.spin
     multiplying = {name for name, wild in spin.wilds.items() if wild.multiplier > 1}
     for at in own.reels - rival.reels:
-        if spin.cell_multipliers or not multiplying.isdisjoint(line[at]):
+        if not multiplying.isdisjoint(line[at]) or has(spin, Effect.CELL_FACTORS):
             return False
     with_rows = spin.wilds.keys() & spin.pays.keys()
     if not with_rows or any(line[at].isdisjoint(spin.wilds) for at in rival.reels):

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import compress
 
+from pyprobe.slots.model.mechanics import Effect, has
 from pyprobe.slots.model.rules import Reel
 from pyprobe.slots.model.spin_keys import ReadSpin
 
@@ -21,14 +22,12 @@ class Reach:
     def shows(self) -> list[Symbols]:
         """For each reel, what its cells can be when wins are read."""
         spin = self.spin
-        shows = list(map(self._in_view, self._reels))
-        if spin.reveals or spin.drops or self.read.held:
-            shows = [self._revealed(shows[at] | self._added(at)) for at in self._reels]
-        if spin.top_reel:
-            for at in spin.top_reel.over:
-                shows[at] |= self._revealed(frozenset(spin.top_reel.reel.symbols))
+        shows = [
+            self._revealed(self._in_view(at).union(self._added(at), *self._over(at)))
+            for at in self._reels
+        ]
         for name, wild in spin.wilds.items():
-            if wild.spreads and any(name in symbols for symbols in shows):
+            if wild.covers and not wild.expands and any(name in symbols for symbols in shows):
                 shows = [symbols | {name} for symbols in shows]
         return shows
 
@@ -38,18 +37,13 @@ class Reach:
         plain = [symbols.difference(self.spin.wilds) for symbols in self.shows]
         if self.spin.wins not in ("lines", "ways") or min(map(len, plain)) < 2:
             return frozenset()
-        return frozenset() if self.spin.counts_as else frozenset.intersection(*plain)
-
-    def members(self, name: str) -> Symbols:
-        """The symbols that are this symbol, or in this group, without a wild's help."""
-        return self._with_stand_ins(self.spin.groups.get(name) or frozenset({name}))
+        return frozenset() if has(self.spin, Effect.ALIASES) else frozenset.intersection(*plain)
 
     def fitting(self, name: str) -> Symbols:
+        spin = self.spin
         if name not in self._fitting:
-            wilds = self.spin.wilds
-            barring = "not_for" if name in wilds else "barred"
-            helping = (wild for wild in wilds if name not in getattr(wilds[wild], barring))
-            self._fitting[name] = self.members(name).union(helping)
+            own_row = name in spin.wilds and frozenset(spin.wilds) - spin.barred_from(name)
+            self._fitting[name] = own_row or spin.fitting(name)
         return self._fitting[name]
 
     def runs(self, name: str) -> Iterator[tuple[Sequence[int], int]]:
@@ -69,13 +63,12 @@ class Reach:
         spin = self.spin
         if spin.wins in ("lines", "ways"):
             lengths = {length for _, length in self.runs(name)}
-            size = self._size(self.members(name)) if spin.wins == "lines" else 1
+            size = self._size(self.fitting(name)) if spin.wins == "lines" else 1
             return {count for length in lengths for count in range(length, size * length + 1)}
         if all(map(self._needed(name).isdisjoint, self.shows)):
             return set()
         fitting = frozenset({name}) if name in spin.wilds else self.fitting(name)
-        wilds = spin.wilds.items()
-        covering = fitting & {symbol for symbol, wild in wilds if wild.expands or wild.spreads}
+        covering = fitting & {symbol for symbol, wild in spin.wilds.items() if wild.covers}
         most = sum(
             self._most(at, fitting) if covering.isdisjoint(self.shows[at]) else self._cells(at)
             for at in self._reels
@@ -84,7 +77,7 @@ class Reach:
 
     def most_scatters(self, name: str) -> int:
         scatter = self.spin.scatters[name]
-        symbols = self._with_stand_ins(scatter.symbols)
+        symbols = self.spin.with_aliases(scatter.symbols)
         reels = compress(self._reels, scatter.on_reels)
         return self._size(symbols) * sum(self._most(at, symbols) for at in reels)
 
@@ -111,17 +104,14 @@ class Reach:
             return frozenset({name})
         return self.fitting(name) - (self.spin.wilds.keys() & self.spin.pays.keys())
 
-    def _with_stand_ins(self, symbols: Symbols) -> Symbols:
-        if not self.spin.counts_as:
-            return symbols
-        return symbols.union(n for n, to in self.spin.counts_as.items() if to.symbol in symbols)
-
     def _size(self, symbols: Symbols) -> int:
-        return max((to.count for n, to in self.spin.counts_as.items() if n in symbols), default=1)
+        return max(map(self.spin.size_of, symbols))
 
     def _cells(self, at: int) -> int:
-        top = self.spin.top_reel
-        return self.spin.reels[at].tallest + (top is not None and at in top.over)
+        return self.spin.reels[at].tallest + len(self._over(at))
+
+    def _over(self, at: int) -> list[Sequence[str]]:
+        return [strip.symbols for strip in self.spin.strips_over(at)]
 
     def _in_view(self, at: int) -> Symbols:
         spin, reel = self.spin, self.spin.reels[at]
@@ -131,10 +121,11 @@ class Reach:
         return self.read.strips[at].distinct
 
     def _added(self, at: int) -> Symbols:
-        return self.read.held.union(drop.symbol for drop in self.spin.drops if at in drop.reels)
+        return self.read.held.union(self.spin.put_on(at))
 
     def _revealed(self, landed: Symbols) -> Symbols:
-        reveals = self.spin.reveals
+        if not (reveals := self.spin.reveals):
+            return landed
         outcomes = (dict(reveal.into) for name, reveal in reveals.items() if name in landed)
         return landed.difference(reveals.keys() - self.read.held).union(*outcomes)
 
@@ -149,11 +140,10 @@ class Reach:
         if symbols.isdisjoint(self.shows[at]):
             return 0
         # A cascade may bring the symbols together.
-        added = (self.spin.drops or self.read.held) and symbols & self._revealed(self._added(at))
-        if self.spin.cascade or added:
+        if self.spin.cascade or symbols & self._revealed(self._added(at)):
             return self._cells(at)
         reel = self.spin.reels[at]
-        return self._landing(reel, self._sources(symbols)) + self._cells(at) - reel.tallest
+        return self._landing(reel, self._sources(symbols)) + len(self._over(at))
 
     def _landing(self, reel: Reel, symbols: Symbols) -> int:
         if reel.ordered and not self.spin.independent:

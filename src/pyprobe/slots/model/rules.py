@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, fields
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from itertools import chain
 from math import prod
@@ -101,6 +101,11 @@ class Wild:
     def multiplier(self) -> int:
         """Its multiplier, or the largest where that is drawn."""
         return self.multipliers[-1][0]
+
+    @property
+    def covers(self) -> bool:
+        """Whether symbol wins read it on other cells than its own."""
+        return self.expands or self.spreads is not None
 
 
 @dataclass(frozen=True, slots=True)
@@ -250,6 +255,77 @@ class Spin:
         return (*self.reels, self.top_reel.reel) if self.top_reel else self.reels
 
     @property
+    def other_strips(self) -> dict[str, Reel]:
+        """The strips after the reels, by their keys."""
+        return {"top_reel": self.top_reel.reel} if self.top_reel else {}
+
+    def strips_over(self, reel: int) -> tuple[Reel, ...]:
+        """Those of the other strips that each add a cell above this reel's first row."""
+        return (self.top_reel.reel,) if self.top_reel and reel in self.top_reel.over else ()
+
+    def with_strips(self, strips: Sequence[Reel]) -> Spin:
+        top = self.top_reel and replace(self.top_reel, reel=strips[-1])
+        return replace(self, reels=tuple(strips[: len(self.reels)]), top_reel=top)
+
+    def put_on(self, reel: int | None = None) -> set[str]:
+        """The symbols that can land on this reel, or on any, from no strip."""
+        return {drop.symbol for drop in self.drops if reel is None or reel in drop.reels}
+
+    def multipliers_of(self, symbol: str) -> Chances[int]:
+        """The draw of the multiplier that a cell with this symbol carries."""
+        wild = self.wilds.get(symbol)
+        return wild.multipliers if wild else self.boosts.get(symbol, ((1, 1),))
+
+    @property
+    def further_multipliers(self) -> int:
+        """The outcomes of all symbols' multipliers, less one for each symbol."""
+        return sum(len(self.multipliers_of(name)) - 1 for name in (*self.wilds, *self.boosts))
+
+    def names_of(self, symbol: str) -> tuple[str, ...]:
+        """The symbol, and the one that it counts as."""
+        alias = self.counts_as.get(symbol)
+        return (symbol, alias.symbol) if alias else (symbol,)
+
+    def size_of(self, symbol: str) -> int:
+        """The cells that one cell of it counts as."""
+        alias = self.counts_as.get(symbol)
+        return alias.count if alias else 1
+
+    @property
+    def largest_size(self) -> int:
+        return max(map(self.size_of, self.counts_as), default=1)
+
+    @property
+    def largest_count(self) -> int:
+        """What a screen full of one symbol can count as."""
+        return self.largest_size * sum(strip.tallest for strip in self.strips)
+
+    def with_aliases(self, symbols: Collection[str]) -> frozenset[str]:
+        """These symbols, and those that count as one of them."""
+        aliases = (name for name, alias in self.counts_as.items() if alias.symbol in symbols)
+        return frozenset((*symbols, *aliases))
+
+    def fitting(self, target: str) -> frozenset[str]:
+        """The symbols that can be part of a win of this symbol or group."""
+        wilds = self.wilds.items()
+        helping = (name for name, wild in wilds if target not in wild.barred | wild.not_for)
+        return self.with_aliases(self.groups.get(target, (target,))).union(helping)
+
+    def barred_from(self, wild: str) -> set[str]:
+        """The wilds that cannot be part of a win of this one's own row."""
+        return {name for name, other in self.wilds.items() if wild in other.not_for}
+
+    @property
+    def first_factor(self) -> int:
+        """The factor of a position that has been in no win yet."""
+        return self.cell_multipliers.steps[0] if self.cell_multipliers else 1
+
+    @property
+    def keeps_levels(self) -> bool:
+        """Whether the positions' factors last from one spin to the next."""
+        return self.cell_multipliers is not None and self.cell_multipliers.lasts == "feature"
+
+    @property
     def cycle(self) -> int:
         """The total weight of all stop combinations."""
         return prod(reel.total_weight for reel in self.strips)
@@ -317,7 +393,7 @@ def _keeps_state(spin: Spin) -> bool:
     return (
         any(event.sets for event in spin.events)
         or any(formula.variables & {"left", "played"} for formula in spin.formulas)
-        or (spin.cell_multipliers is not None and spin.cell_multipliers.lasts == "feature")
+        or spin.keeps_levels
     )
 
 

@@ -1,7 +1,6 @@
-"""The keys that make the screen: reels, weights, rows, lines, the top reel and drops."""
+"""The keys that make the screen: reels, weights, rows and lines."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import chain
 from operator import lt
 from typing import NamedTuple
@@ -9,8 +8,7 @@ from typing import NamedTuple
 from pyprobe.errors import InputError, LimitError
 from pyprobe.exact import shown, to_whole
 from pyprobe.slots.model import limits, values
-from pyprobe.slots.model.plain import Spec
-from pyprobe.slots.model.rules import Drop, Reel, TopReel
+from pyprobe.slots.model.rules import Reel
 
 Heights = tuple[tuple[int, int], ...]
 Lines = tuple[tuple[int, ...], ...]
@@ -24,6 +22,10 @@ class Strip(NamedTuple):
     counts: tuple[int, ...] | None
     """Given where the reel is a table of counts."""
 
+    @property
+    def own_weights(self) -> tuple[int, ...]:
+        return self.counts or (1,) * len(self.symbols)
+
 
 def read_strips(value: object, place: str) -> list[Strip]:
     reels = values.listed(value, place, "reels", limits.REELS)
@@ -32,10 +34,10 @@ def read_strips(value: object, place: str) -> list[Strip]:
 
 def read_weights(value: object, place: str, strips: Sequence[Strip]) -> list[tuple[int, ...]]:
     if value is None:
-        return [strip.counts or (1,) * len(strip.symbols) for strip in strips]
+        return [strip.own_weights for strip in strips]
     reels = values.one_a_reel(value, place, len(strips))
     return [
-        _read_stop_weights(weights, f"{place}[{index}]", strips[index])
+        read_stop_weights(weights, f"{place}[{index}]", strips[index])
         for index, weights in enumerate(reels)
     ]
 
@@ -77,28 +79,6 @@ def read_lines(value: object, place: str, heights: tuple[int, ...]) -> Lines:
     return tuple(map(tuple, lines))
 
 
-def read_top_reel(given: Spec, place: str, reels: int) -> TopReel:
-    strip, over = given["reel"], _on_screen(given["over"], f"{place}.over", reels)
-    weights = strip.counts or (1,) * len(strip.symbols)
-    if given["weights"] is not None:
-        weights = _read_stop_weights(given["weights"], f"{place}.weights", strip)
-    return TopReel(Reel(strip.symbols, weights, ((len(over), 1),), strip.counts is None), over)
-
-
-def read_drops(listed: tuple[Spec, ...], place: str, reels: int) -> tuple[Drop, ...]:
-    drops = [Drop(**given) for given in listed]
-    return tuple(
-        replace(drop, reels=_on_screen(drop.reels, f"{place}[{index}].reels", reels))
-        for index, drop in enumerate(drops)
-    )
-
-
-def _on_screen(listed: tuple[int, ...] | None, place: str, reels: int) -> tuple[int, ...]:
-    if listed and listed[-1] >= reels:
-        raise InputError(f"{place} names reel {listed[-1] + 1}, but there are only {reels}")
-    return listed or tuple(range(reels))
-
-
 def read_strip(value: object, place: str) -> Strip:
     counts = None
     if type(value) is str:
@@ -136,7 +116,7 @@ def _as_names(stops: list[object], place: str) -> list[str]:
     return [values.name(stop, f"{place}[{index}]") for index, stop in enumerate(stops)]
 
 
-def _read_stop_weights(value: object, place: str, strip: Strip) -> tuple[int, ...]:
+def read_stop_weights(value: object, place: str, strip: Strip) -> tuple[int, ...]:
     if strip.counts:
         raise InputError(
             f"{place}: weights do not go with a reel that is a table of counts, "

@@ -7,6 +7,7 @@ from pyprobe.errors import InputError
 from pyprobe.slots.model import keys, limits, pay_keys, screen_keys, values
 from pyprobe.slots.model.award_keys import Features, Playing
 from pyprobe.slots.model.event_keys import Events, read_condition, read_events
+from pyprobe.slots.model.mechanics import MECHANICS
 from pyprobe.slots.model.plain import Spec
 from pyprobe.slots.model.rules import Award, Spin
 from pyprobe.slots.model.scatter_keys import Scatters, read_scatters
@@ -95,12 +96,17 @@ class SpinReader:
         rows = finish("rows", screen_keys.read_rows, width, kind)
         reels = self._once(screen_keys.make_reels, strips, weights, rows, layers["reels"][1])
         heights = self._once(screen_keys.tallest, rows)
-        top = given["top_reel"] and finish("top_reel", screen_keys.read_top_reel, width)
+        for mechanic in MECHANICS:
+            if mechanic.finish and given[mechanic.key]:
+                given[mechanic.key] = finish(mechanic.key, mechanic.finish, width)
         if kind != "lines":
             _refuse_line_keys(layers, given)
-        most = max((stand_in.count for stand_in in given["counts_as"].values()), default=1)
-        cells = most * (sum(heights) + (len(top.over) if top else 0))
-        highest = {"lines": most * width, "ways": width}.get(kind, cells)
+        del given["weights"], given["rows"]
+        # How long the tables of prizes are follows from the keys that are finished by now.
+        given["reels"] = reels
+        screen = Spin(**given)
+        cells = screen.largest_count
+        highest = {"lines": screen.largest_size * width, "ways": width}.get(kind, cells)
         pays = prizes("pays", pay_keys.read_pays, highest)
         patterns = prizes("patterns", pay_keys.read_patterns, width, pays)
         scatters = finish("scatters", read_scatters, width, cells, features)
@@ -108,9 +114,6 @@ class SpinReader:
         if given["events"]:
             events = finish("events", read_events, playing, given["groups"], width, features)
         finished: Spec = {
-            "reels": reels,
-            "top_reel": top,
-            "drops": given["drops"] and finish("drops", screen_keys.read_drops, width),
             "lines": finish("lines", screen_keys.read_lines, heights) if kind == "lines" else (),
             "pays": pays.tables,
             "patterns": patterns.orders,
@@ -120,10 +123,10 @@ class SpinReader:
             if given["when"] is None
             else finish("when", read_condition, playing, features),
         }
-        top_strips = [given["top_reel"]["reel"]] if top else []
-        del given["weights"], given["rows"]
         read = ReadSpin(Spin(**given | finished), layers, strips, pays, patterns, scatters, events)
-        on_strips = frozenset().union(*(strip.distinct for strip in (*strips, *top_strips)))
+        on_strips = frozenset().union(
+            *(strip.distinct for strip in strips), *(s.symbols for s in screen.strips[width:])
+        )
         if kind != "lines" and pays.awards:
             award, place = next(iter(pays.awards.items()))
             what = "spins" if award.kind == "spins" else f"a {award.kind}"

@@ -8,7 +8,7 @@ from pyprobe.slots.reference.tiles import TOP, Cell, Tile, Tiles
 
 def covered(spin: Spin, tiles: Tiles) -> Tiles:
     """The screen as symbol wins read it."""
-    if not any(wild.expands or wild.spreads for wild in spin.wilds.values()):
+    if not any(wild.covers for wild in spin.wilds.values()):
         return tiles
     expanding = [name for name, wild in spin.wilds.items() if wild.expands]
     expanded = {**tiles, **filled_reels(tiles, expanding)}

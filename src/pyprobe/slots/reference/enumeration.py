@@ -14,6 +14,7 @@ from pyprobe.progress import Progress
 from pyprobe.slots.model.rules import Award, Prize, Spin
 from pyprobe.slots.reference.chooser import Chooser, Question, Stops, every_outcome
 from pyprobe.slots.reference.evaluator import read
+from pyprobe.slots.reference.landing import with_draws
 from pyprobe.slots.reference.playing import Screens, Step, screens_from
 from pyprobe.slots.reference.tiles import TOP, Held, Levels, Tile, Tiles, reel_cells
 from pyprobe.slots.reference.wins import Win
@@ -77,32 +78,25 @@ def _play(spin: Spin, request: Request, stops: Stops, chooser: Chooser) -> Scree
 
 def _held(spin: Spin, request: Request, chooser: Chooser) -> Held:
     return tuple(
-        ((reel, row), _tile(spin, cell, chooser))
+        ((reel, row), _tile(spin, (reel, row), cell, chooser))
         for reel, draw in enumerate(request.held)
         for row, cell in enumerate(chooser.draw(Question("symbol", reel=reel), draw))
         if cell
     )
 
 
-def _tile(spin: Spin, cell: Cell, chooser: Chooser) -> Tile | str:
+def _tile(spin: Spin, place: tuple[int, int], cell: Cell, chooser: Chooser) -> Tile | str:
     symbol, landed, value, multiplier = cell
     if symbol is None:
         return landed
-    if value is None:
-        value = chooser.draw(Question("value", symbol), spin.values.get(symbol, ((0, 1),)))
-    if multiplier is None:
-        wild = spin.wilds.get(symbol)
-        draw = wild.multipliers if wild else spin.boosts.get(symbol, ((1, 1),))
-        multiplier = chooser.draw(Question("multiplier", symbol), draw)
-    return Tile(symbol, landed, value, multiplier, held=True)
+    return with_draws(spin, chooser, place, symbol, landed, value, multiplier)._replace(held=True)
 
 
 def _levels(spin: Spin, request: Request) -> Levels:
-    over = spin.top_reel.over if spin.top_reel else ()
     return tuple(
         ((reel, row), level)
         for reel, column in enumerate(request.levels or ())
-        for row, level in enumerate(column, TOP if reel in over else 0)
+        for row, level in enumerate(column, spin.reels[reel].tallest - len(column))
         if level
     )
 
@@ -213,12 +207,11 @@ class Sums:
         return Cell(None, tile.landed) if tile.landed in self._request.keep else None
 
     def _raised(self, tiles: Tiles, levels: Levels) -> tuple[tuple[int, ...], ...]:
-        rule = self._spin.cell_multipliers
-        if rule is None or len(rule.steps) == 1 or not levels:
+        if not levels:
             return ()
         level = Counter(dict(levels))
         return tuple(
-            tuple(min(level[cell], len(rule.steps) - 1) for cell in reel_cells(tiles, reel))
+            tuple(level[cell] for cell in reel_cells(tiles, reel))
             for reel in range(len(self._spin.reels))
         )
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Iterable
 
+from pyprobe.exact import Exact
 from pyprobe.slots.model.rules import Drop, Reel, Spin
 from pyprobe.slots.reference.chooser import Chooser, Question, Stops, at
 from pyprobe.slots.reference.tiles import TOP, Cell, Held, Tile, Tiles, reel_cells
@@ -104,14 +105,8 @@ class Reels:
         return dict(sorted(tiles.items())) if self._spin.top_reel else tiles
 
     def _tile(self, cell: Cell, landed: str) -> Tile:
-        spin, draw = self._spin, self._chooser.draw
-        symbol = self._revealed(cell, landed) if landed in spin.reveals else landed
-        value = draw(at("value", symbol, cell), spin.values[symbol]) if symbol in spin.values else 0
-        factors = (
-            spin.wilds[symbol].multipliers if symbol in spin.wilds else spin.boosts.get(symbol)
-        )
-        multiplier = draw(at("multiplier", symbol, cell), factors) if factors else 1
-        return Tile(symbol, landed, value, multiplier)
+        symbol = self._revealed(cell, landed) if landed in self._spin.reveals else landed
+        return with_draws(self._spin, self._chooser, cell, symbol, landed)
 
     def _revealed(self, cell: Cell, symbol: str) -> str:
         reveal = self._spin.reveals[symbol]
@@ -121,6 +116,25 @@ class Reels:
         if question not in self._shared_reveals:
             self._shared_reveals[question] = self._chooser.draw(question, reveal.into)
         return self._shared_reveals[question]
+
+
+def with_draws(
+    spin: Spin,
+    chooser: Chooser,
+    cell: Cell,
+    symbol: str,
+    landed: str,
+    value: Exact | None = None,
+    multiplier: int | None = None,
+) -> Tile:
+    """The tile of a symbol, which draws its value and its multiplier unless they are given."""
+    values = spin.values.get(symbol)
+    factors = spin.wilds[symbol].multipliers if symbol in spin.wilds else spin.boosts.get(symbol)
+    if value is None:
+        value = chooser.draw(at("value", symbol, cell), values) if values else 0
+    if multiplier is None:
+        multiplier = chooser.draw(at("multiplier", symbol, cell), factors) if factors else 1
+    return Tile(symbol, landed, value, multiplier)
 
 
 def _on_strip(reel: Reel, stop: int) -> str:

@@ -58,7 +58,7 @@ class Screens(NamedTuple):
     draws: tuple[Drawn, ...]
     steps: tuple[Step, ...]
     levels: Levels
-    """Of the cell multipliers, after the last screen."""
+    """Of the cell multipliers, after the last screen. None rises past the last step."""
 
 
 def play_screens(spin: Spin, chooser: Chooser, held: Held = (), levels: Levels = ()) -> Screens:
@@ -78,31 +78,22 @@ def screens_from(
     tiles = reels.land(held)
     steps: list[Step] = []
     seen = set()
+    ladder = spin.cell_multipliers.steps if spin.cell_multipliers else (1,)
     while True:
-        factors = _factors(spin, tiles, raised)
+        factors = {c: ladder[raised[c]] for c in tiles if ladder[raised[c]] > 1}
         if spin.cascade is not None:
             # A screen that comes back with no draw in between will come back for ever.
             now = (len(recorder.drawn), *reels.positions, *tiles.values(), *factors.items())
             _check_that_it_ends(spin, stops, len(steps), repeats=now in seen)
             seen.add(now)
         steps.append(step := read_screen(spin, tiles, factors, len(steps)))
-        if spin.cell_multipliers is not None:
-            raised.update(
-                {c for win in step.wins if win.source.kind == "symbol" for c in win.cells}
-            )
+        won = {cell for win in step.wins if win.source.kind == "symbol" for cell in win.cells}
+        raised.update(cell for cell in won if raised[cell] < len(ladder) - 1)
         if not step.removed:
             return Screens(
                 stops, tuple(recorder.drawn), tuple(steps), tuple(sorted(raised.items()))
             )
         tiles = reels.refill(tiles, step.removed)
-
-
-def _factors(spin: Spin, tiles: Tiles, levels: Counter[Cell]) -> dict[Cell, int]:
-    if spin.cell_multipliers is None:
-        return {}
-    steps = spin.cell_multipliers.steps
-    factors = {cell: steps[min(levels[cell], len(steps) - 1)] for cell in tiles}
-    return {cell: factor for cell, factor in factors.items() if factor > 1}
 
 
 def read_screen(spin: Spin, tiles: Tiles, factors: Mapping[Cell, int], number: int) -> Step:

@@ -149,11 +149,6 @@ def try_event(
     return RanEvent(event, screen, win, multiply, pay, spins, start, tuple(sets))
 
 
-def levels_for(spin: Spin, state: State) -> Levels:
-    """The levels of cell multipliers with which a spin starts."""
-    return state.levels if _levels_last(spin) else ()
-
-
 def settle(rules: Rules, state: State, spin: Spin, screens: Screens, chooser: Chooser) -> Settled:
     """Pay the screens and run the events of a spin that was played in `state`."""
     mode = rules.modes[state.mode]
@@ -167,7 +162,7 @@ def settle(rules: Rules, state: State, spin: Spin, screens: Screens, chooser: Ch
         left=account.left,
         counters=tuple(account.counters.items()),
         held=held_after(mode.hold, spin, screens.steps[-1].tiles) if mode.hold else (),
-        levels=_up_to_last_step(mode, screens.levels) if _levels_last(spin) else state.levels,
+        levels=screens.levels if spin.keeps_levels else (),
     )
     return Settled(
         events=tuple(account.ran),
@@ -177,17 +172,6 @@ def settle(rules: Rules, state: State, spin: Spin, screens: Screens, chooser: Ch
         starts={name: tuple(sorted(values.items())) for name, values in account.starts.items()},
         after=after,
     )
-
-
-def _levels_last(spin: Spin) -> bool:
-    return spin.cell_multipliers is not None and spin.cell_multipliers.lasts == "feature"
-
-
-def _up_to_last_step(mode: Mode, levels: Levels) -> Levels:
-    """Higher levels change nothing, and would make equal states look different."""
-    rules = (spin.cell_multipliers for _, spin in mode.variants)
-    last = max(len(rule.steps) for rule in rules if rule is not None) - 1
-    return tuple((cell, min(level, last)) for cell, level in levels if last)
 
 
 class _Account:

@@ -14,7 +14,6 @@ from pyprobe.slots.reference.settling import (
     State,
     Values,
     begin_spin,
-    levels_for,
     settle,
 )
 from pyprobe.slots.reference.tiles import Held, Levels, Tiles
@@ -86,7 +85,7 @@ def play_spin(
     recorder = Recorder(chooser)
     state, variant = begin_spin(rules, state, recorder)
     spin = rules.modes[state.mode].variants[variant].spin
-    shown = screens(spin, chooser, state.held, levels_for(spin, state))
+    shown = screens(spin, chooser, state.held, state.levels)
     recorder.drawn += shown.draws
     settled = settle(rules, state, spin, shown, recorder)
     prizes: list[PaidPrize] = []

@@ -58,7 +58,7 @@ def fits(spin: Spin, symbol: str, target: str) -> bool:
     if symbol in spin.wilds:
         wild = spin.wilds[symbol]
         return target not in wild.barred and target not in wild.not_for
-    if symbol in spin.counts_as and fits(spin, counted_as(spin, symbol), target):
+    if (alias := counted_as(spin, symbol)) != symbol and fits(spin, alias, target):
         return True
     return target in spin.groups and symbol in spin.groups[target]
 

@@ -14,6 +14,7 @@ from typing import Any, NamedTuple, Protocol
 
 from pyprobe.errors import LimitError
 from pyprobe.exact import Exact
+from pyprobe.slots.model.mechanics import Effect, has
 from pyprobe.slots.model.rules import BASE, Award, Awards, Mode, Rules, Spin
 from pyprobe.slots.round.awards import given_awards, payouts_of, within_cap
 from pyprobe.slots.round.bonuses import bonus_moments, scaled_bonus
@@ -254,10 +255,7 @@ def is_plain(rules: Rules, name: str) -> bool:
     ):
         return False
     return not (mode.counters or mode.hold) and not any(
-        spin.events
-        or spin.when
-        or is_independent_cascade(spin)
-        or (spin.cell_multipliers and spin.cell_multipliers.lasts != "spin")
+        spin.events or spin.when or is_independent_cascade(spin) or has(spin, Effect.LASTS)
         for _, spin in mode.variants
     )
 

@@ -13,6 +13,7 @@ from fractions import Fraction
 from itertools import combinations
 from typing import NoReturn
 
+from pyprobe.slots.model.mechanics import Effect, has
 from pyprobe.slots.model.rules import NO_PRIZE, Awards, Prize, PrizeTable, Spin
 from pyprobe.slots.round.amounts import NoTableError, hit_rate
 from pyprobe.slots.round.graph import Pooled
@@ -23,7 +24,7 @@ from pyprobe.slots.spin.counts import SpinCounts
 def rows_add_up(spin: Spin) -> bool:
     if spin.cascade is not None or any(p.awards for table in spin.pays.values() for p in table):
         return False
-    competing = spin.patterns or spin.wilds or spin.groups or spin.counts_as
+    competing = spin.patterns or spin.wilds or spin.groups or has(spin, Effect.ALIASES)
     return spin.wins != "lines" or (spin.direction in ("left", "right", "both") and not competing)
 
 

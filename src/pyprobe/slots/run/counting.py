@@ -10,6 +10,7 @@ from typing import Literal
 from pyprobe.backends.selector import BackendName
 from pyprobe.errors import BackendError
 from pyprobe.progress import Progress, portion
+from pyprobe.slots.model.mechanics import Effect, without
 from pyprobe.slots.model.rules import Rules, Spin
 from pyprobe.slots.round.lowering import Place
 from pyprobe.slots.run import kernels
@@ -246,13 +247,12 @@ class SpinCounter:
 
 def bare_spin(spin: Spin, lasting_levels: bool = False) -> Spin:
     """The spin without what plays no part in its count."""
-    grid = spin.cell_multipliers
     # Without a cascade or a feature to last for, no level is ever above 0.
-    if grid and grid.steps[0] == 1 and not spin.cascade and not lasting_levels:
-        grid = None
-    if spin.multiplier == 1 and not (spin.events or spin.when) and grid is spin.cell_multipliers:
+    if spin.first_factor == 1 and not spin.cascade and not lasting_levels:
+        spin = without(spin, Effect.CELL_FACTORS)
+    if spin.multiplier == 1 and not (spin.events or spin.when):
         return spin
-    return replace(spin, multiplier=1, events=(), when=None, cell_multipliers=grid)
+    return replace(spin, multiplier=1, events=(), when=None)
 
 
 def overall(methods: Iterable[Methods]) -> Methods:

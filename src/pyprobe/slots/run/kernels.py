@@ -12,12 +12,13 @@ from pyprobe.backends.tables import MAX_CREDITS, ProductTable, RawCounts, SpinTa
 from pyprobe.errors import BackendError, InputError, LimitError
 from pyprobe.exact import shown
 from pyprobe.progress import Progress, portion
+from pyprobe.slots.model.mechanics import MethodName
 from pyprobe.slots.model.rules import Spin
 from pyprobe.slots.run.options import Settings
 from pyprobe.slots.spin.counts import Box, SpinCounts, TooManyWinsError, mixed, whole_box
 from pyprobe.slots.spin.encoding import Encoded
 from pyprobe.slots.spin.faces import TooWideError
-from pyprobe.slots.spin.methods import MethodName, is_independent_cascade, shortcut_for, why_not
+from pyprobe.slots.spin.methods import is_independent_cascade, shortcut_for, why_not
 from pyprobe.slots.spin.refills import TOO_MANY_DRAWS
 from pyprobe.slots.spin.request import PLAIN, Cell, Request
 from pyprobe.slots.spin.translation import Translation
@@ -283,7 +284,7 @@ def _count_products(
         )
         if len(products) > MAX_PRODUCTS:
             raise LimitError(
-                f"the reveals, drops and spreading wilds of {subject.label} fall in more than "
+                f"the draws that tie the reels of {subject.label} fall in more than "
                 f"{MAX_PRODUCTS:,} ways, which is past the limit of an exact count; simulate the "
                 "game instead"
             )

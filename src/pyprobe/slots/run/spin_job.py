@@ -88,8 +88,8 @@ def _spelled(value: object) -> str:
 def _merge_order(spin: Spin) -> tuple[int, ...]:
     """The reels in the order that the merge reads them; a cut on the first loses the least."""
     reels = range(len(spin.reels))
-    if spin.top_reel:  # Each of its stops is a product of its own, so a cut there loses nothing.
-        return (len(reels), *reels)
+    if spin.other_strips:  # Each of their stops is a product of its own, so a cut loses nothing.
+        return (*range(len(reels), len(spin.strips)), *reels)
     if spin.direction == "left":
         return tuple(reels)
     if spin.direction == "right":

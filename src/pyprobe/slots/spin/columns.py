@@ -11,8 +11,9 @@ from typing import Any, NamedTuple, TypeVar
 
 from pyprobe.errors import LimitError
 from pyprobe.exact import Exact, simplest
+from pyprobe.slots.model.mechanics import Effect, has
 from pyprobe.slots.model.rules import Chances, Drop, Spin
-from pyprobe.slots.spin.faces import Face, landing_symbols, multipliers
+from pyprobe.slots.spin.faces import Face, landing_symbols
 from pyprobe.slots.spin.request import PLAIN, Cell, HeldColumn, Request
 from pyprobe.slots.spin.tallies import reads_value
 
@@ -48,9 +49,9 @@ class ColumnMaker:
         self._draws: dict[tuple[str | Cell, str | None], tuple[dict[Face, int], int]] = {}
         self._ignores_rows = (
             spin.wins in ("ways", "anywhere")
-            and not keeps_rows
-            and not (spin.cascade or spin.top_reel or spin.cell_multipliers or request.keep)
-            and not any(wild.expands or wild.spreads for wild in spin.wilds.values())
+            and not (keeps_rows or spin.cascade or request.keep)
+            and not has(spin, Effect.READS_POSITIONS | Effect.ADDS_CELLS)
+            and not any(wild.expands for wild in spin.wilds.values())
         )
 
     def faces(self, held: Iterable[Cell] = ()) -> list[Face]:
@@ -144,7 +145,7 @@ class ColumnMaker:
         if not (shown or revealed_as) and landed in spin.reveals:
             symbols = spin.reveals[landed].into
         for symbol, chance in chances_of(symbols):
-            factors = multipliers(spin, symbol) if multiplier is None else ((multiplier, 1),)
+            factors = spin.multipliers_of(symbol) if multiplier is None else ((multiplier, 1),)
             values: Chances[Exact | None] = ((None, 1),)
             if reads_value(spin, self._request, symbol, landed):
                 values = spin.values.get(symbol, ((0, 1),)) if value is None else ((value, 1),)
@@ -171,8 +172,7 @@ def reel_columns(
 ) -> dict[tuple[Cell, ...], Fraction]:
     """The chance of each column of a reel, before wilds expand and with no value drawn.
 
-    `revealed` has the outcome of each reveal per spin. The spin has no top reel, and no drop over
-    the whole screen.
+    `revealed` has the outcome of each reveal per spin. Nothing else in the spin ties reels.
     """
     maker = ColumnMaker(spin, keeps_rows=True)
     strip = spin.reels[reel]

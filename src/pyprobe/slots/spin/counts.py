@@ -174,7 +174,7 @@ def cannot_solve(label: str, cause: str, way_out: str) -> LimitError:
 def whole_box(spin: Spin) -> Box:
     """Independent cells share no stop, so their reels cannot be cut: each has the one stop 0."""
     box = tuple(range(1 if spin.independent else len(reel.symbols)) for reel in spin.reels)
-    return (*box, range(len(spin.top_reel.reel.symbols))) if spin.top_reel else box
+    return (*box, *(range(len(strip.symbols)) for strip in spin.other_strips.values()))
 
 
 def add_counts(parts: Iterable[SpinCounts]) -> SpinCounts:

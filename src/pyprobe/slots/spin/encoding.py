@@ -31,7 +31,7 @@ from pyprobe.errors import LimitError
 from pyprobe.exact import Exact, shown, simplest
 from pyprobe.slots.model.rules import Award, Awards, Prize, Spin
 from pyprobe.slots.spin.counts import Source
-from pyprobe.slots.spin.faces import Face, TooWideError, names, names_only_wilds, size, strip_face
+from pyprobe.slots.spin.faces import Face, TooWideError, names_only_wilds, strip_face
 from pyprobe.slots.spin.methods import keeps_steps
 from pyprobe.slots.spin.request import Request
 from pyprobe.slots.spin.tallies import Tally
@@ -138,7 +138,7 @@ def _encoded(spin: Spin, symbols: _Symbols) -> Encoded:
                 coder.codes(spin.pays.get(name, ())),
                 paid_by.get(name, 0),
                 family,
-                symbols.winning_as(n for n, other in spin.wilds.items() if name in other.not_for),
+                symbols.winning_as(spin.barred_from(name)),
                 wild.spreads.cells if wild.spreads else (),
                 symbols.winning_as(wild.spreads.spare) if wild.spreads else (),
             )
@@ -231,25 +231,19 @@ class _Symbols:
         return sorted(number for name in symbols for number, _ in self.winners.get(name, ()))
 
     def fitting(self, target: str) -> list[int]:
-        spin = self._spin
-        fits = {*spin.groups.get(target, (target,))}
-        fits.update([name for name, alias in spin.counts_as.items() if alias.symbol in fits])
-        for name, wild in spin.wilds.items():
-            if target not in wild.barred and target not in wild.not_for:
-                fits.add(name)
-        return self.winning_as(fits)
+        return self.winning_as(self._spin.fitting(target))
 
     def scattering(self, symbols: frozenset[str]) -> list[int]:
-        listed = enumerate(self.faces)
-        return [n for n, face in listed if not symbols.isdisjoint(names(self._spin, face.symbol))]
+        symbols = self._spin.with_aliases(symbols)
+        return [number for number, face in enumerate(self.faces) if face.symbol in symbols]
 
     def sizes(self) -> list[int]:
         spin = self._spin
         for scatter in spin.scatters.values():
             faces = map(self.faces.__getitem__, self.scattering(scatter.symbols))
-            if any(face.cover and size(spin, face.symbol) > 1 for face in faces):
+            if any(face.cover and spin.size_of(face.symbol) > 1 for face in faces):
                 raise TooWideError("wilds that spread over scatters which count as several")
-        return [1 if face.cover else size(spin, face.symbol) for face in self.faces]
+        return [1 if face.cover else spin.size_of(face.symbol) for face in self.faces]
 
     def boosts(self) -> list[int]:
         found = dict(pair for name in self._spin.boosts for pair in self.winners.get(name, ()))

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from pyprobe.errors import LimitError
 from pyprobe.exact import Exact
-from pyprobe.slots.model.rules import Chances, Pattern, Spin
+from pyprobe.slots.model.rules import Pattern, Spin
 
 
 class TooWideError(LimitError):
@@ -33,27 +33,9 @@ class Face(NamedTuple):
     """The wild that has spread over it, with its multiplier. Only symbol wins see that."""
 
 
-def multipliers(spin: Spin, symbol: str) -> Chances[int]:
-    """The draw of a wild's or a boost's multiplier."""
-    wild = spin.wilds.get(symbol)
-    return wild.multipliers if wild else spin.boosts.get(symbol, ((1, 1),))
-
-
 def strip_face(spin: Spin, symbol: str) -> Face:
     """The face under which a symbol stands on a strip."""
-    return Face(symbol, multipliers(spin, symbol)[0][0])
-
-
-def names(spin: Spin, symbol: str) -> tuple[str, ...]:
-    """The symbol, and the one that it counts as."""
-    alias = spin.counts_as.get(symbol)
-    return (symbol, alias.symbol) if alias else (symbol,)
-
-
-def size(spin: Spin, symbol: str) -> int:
-    """The cells that one cell of it counts as."""
-    alias = spin.counts_as.get(symbol)
-    return alias.count if alias else 1
+    return Face(symbol, spin.multipliers_of(symbol)[0][0])
 
 
 def names_only_wilds(spin: Spin, pattern: Pattern) -> bool:
@@ -63,4 +45,4 @@ def names_only_wilds(spin: Spin, pattern: Pattern) -> bool:
 
 def landing_symbols(spin: Spin) -> set[str]:
     """All that a free cell can land as."""
-    return {drop.symbol for drop in spin.drops}.union(*(reel.symbols for reel in spin.strips))
+    return spin.put_on().union(*(reel.symbols for reel in spin.strips))

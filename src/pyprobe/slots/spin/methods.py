@@ -1,38 +1,26 @@
 """Which method can serve which spin, and the reason where one declines.
 
-A new mechanic gets a trait here, and a place in the row of each method that has not learnt it.
+Each entry of `model.mechanics` lists the methods that serve it. The rows here hold the rest: kinds
+of wins, cascades, events, and what a request asks. The chain alone serves a cascade of independent
+cells, and the reference serves every other spin.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
+from pyprobe.slots.model.mechanics import Effect, MethodName, has, mechanics_of
 from pyprobe.slots.model.rules import Spin
 from pyprobe.slots.spin.faces import names_only_wilds
 from pyprobe.slots.spin.request import PLAIN, Request
 from pyprobe.slots.spin.tallies import reads_value
-
-MethodName = Literal["merge", "cascade", "tumble", "scan", "cython", "chain", "means", "workbook"]
-"""The C++ core's four exact methods, the Cython scan, `run.independent`, the means, and a workbook.
-
-The chain alone serves a cascade of independent cells, and the reference serves every other spin.
-"""
 
 
 class Trait(NamedTuple):
     words: str
     """What a method "cannot count"."""
     holds: Callable[[Spin, Request], object]
-
-
-def draws_multipliers(spin: Spin) -> bool:
-    draws = (*(wild.multipliers for wild in spin.wilds.values()), *spin.boosts.values())
-    return any(len(draw) > 1 for draw in draws)
-
-
-def spreads(spin: Spin) -> bool:
-    return any(wild.spreads for wild in spin.wilds.values())
 
 
 def _lines_award_spins(spin: Spin) -> bool:
@@ -48,10 +36,10 @@ def is_independent_cascade(spin: Spin) -> bool:
 
 def falling_cells_draw(spin: Spin, request: Request) -> bool:
     """Whether a cascade's refills do not follow from its stops and the draws made at its start."""
-    own_draw = {"cell", "reel"} if spin.top_reel else {"cell"}
+    own_draw = {"cell", "reel"} if spin.other_strips else {"cell"}
     return spin.cascade is not None and (
         spin.independent
-        or draws_multipliers(spin)
+        or spin.further_multipliers > 0
         or any(len(each.into) > 1 and each.per in own_draw for each in spin.reveals.values())
         or any(
             len(draw) > 1 and reads_value(spin, request, symbol, landed)
@@ -71,34 +59,12 @@ FALLING_INDEPENDENT = Trait(
 )
 SLIDING_DRAWS = Trait(
     "a cascade with a top reel and cells that draw",
-    lambda spin, request: spin.top_reel and falling_cells_draw(spin, request),
+    lambda spin, request: spin.other_strips and falling_cells_draw(spin, request),
 )
-FALLING_SPREADS = Trait(
-    "spreading wilds in a cascade", lambda spin, _: spin.cascade and spreads(spin)
-)
-FALLING_TOP = Trait("a top reel in a cascade", lambda spin, _: spin.cascade and spin.top_reel)
-CELL_MULTIPLIERS = Trait("cell multipliers", lambda spin, _: spin.cell_multipliers)
 LASTING_LEVELS = Trait(
     "cell multipliers that last for a feature", lambda _, request: request.levels is not None
 )
 BY_SCREEN = Trait("a cascade with screen events", lambda _, request: request.by_screen)
-LINE_RULES = Trait(
-    'a line_rule other than "best"',
-    lambda spin, _: spin.wins == "lines" and spin.line_rule != "best",
-)
-EITHER = Trait('direction = "either"', lambda spin, _: spin.direction == "either")
-BOOSTS = Trait("boosts", lambda spin, _: spin.boosts)
-COUNTS_AS = Trait("cells that count as several", lambda spin, _: spin.counts_as)
-NOT_FOR = Trait(
-    "wilds that cannot stand for other wilds",
-    lambda spin, _: any(wild.not_for for wild in spin.wilds.values()),
-)
-DRAWN_MULTIPLIERS = Trait("drawn multipliers", lambda spin, _: draws_multipliers(spin))
-REVEALS = Trait("reveals", lambda spin, _: spin.reveals)
-INDEPENDENT = Trait("independent cells", lambda spin, _: spin.independent)
-DROPS = Trait("drops", lambda spin, _: spin.drops)
-SPREADS = Trait("spreading wilds", lambda spin, _: spreads(spin))
-TOP_REEL = Trait("a top reel", lambda spin, _: spin.top_reel)
 HELD_CELLS = Trait("held cells", lambda _, request: request.held)
 PATTERNS_OF_WILDS = Trait(
     "a pattern of wilds alone",
@@ -107,45 +73,22 @@ PATTERNS_OF_WILDS = Trait(
 EVENTS = Trait("events", lambda spin, _: spin.events)
 CONDITIONS = Trait("variants that depend on `when`", lambda spin, _: spin.when)
 SPINS_ON_LINES = Trait("free spins that a line awards", lambda spin, _: _lines_award_spins(spin))
-SHARED_REVEALS = Trait(
-    "reveals per spin or per reel",
-    lambda spin, _: any(len(r.into) > 1 and r.per != "cell" for r in spin.reveals.values()),
-)
 SCREEN_EVENTS = Trait('events with on = "screen"', BY_SCREEN.holds)
 CASCADE_NUMBER = Trait("a formula that reads `cascades`", lambda _, request: request.cascades)
 KEPT_CELLS = Trait("cells that a feature holds (`from_trigger`)", lambda _, request: request.keep)
 
 _NEVER_NATIVE = (FALLING_INDEPENDENT, SLIDING_DRAWS, LASTING_LEVELS)
-_CHANGES_IN_A_CASCADE = (FALLING_SPREADS, FALLING_TOP, CELL_MULTIPLIERS)
-_FURTHER_WIN_RULES = (LINE_RULES, EITHER, BOOSTS, COUNTS_AS, NOT_FOR)
-_NOT_BY_STOPS = (DRAWN_MULTIPLIERS, REVEALS, INDEPENDENT, DROPS, SPREADS, TOP_REEL, HELD_CELLS)
-_NOT_BY_REEL = (CASCADES, CLUSTERS, CELL_MULTIPLIERS)
 
 _DECLINES: dict[MethodName, tuple[Trait, ...]] = {
-    "merge": (*_NOT_BY_REEL, LASTING_LEVELS),
-    "cascade": (
-        *(NO_CASCADES, CLUSTERS, ANYWHERE, PATTERNS_OF_WILDS),
-        *(*_NEVER_NATIVE, *_CHANGES_IN_A_CASCADE, *_FURTHER_WIN_RULES),
-    ),
-    "tumble": (
-        NO_CASCADES,
-        CLUSTERS,
-        NOT_ANYWHERE,
-        BY_SCREEN,
-        *_NEVER_NATIVE,
-        *_CHANGES_IN_A_CASCADE,
-    ),
+    "merge": (CASCADES, CLUSTERS, LASTING_LEVELS),
+    "cascade": (NO_CASCADES, CLUSTERS, ANYWHERE, PATTERNS_OF_WILDS, *_NEVER_NATIVE),
+    "tumble": (NO_CASCADES, CLUSTERS, NOT_ANYWHERE, BY_SCREEN, *_NEVER_NATIVE),
     "scan": _NEVER_NATIVE,
-    "cython": (*_NEVER_NATIVE, *_CHANGES_IN_A_CASCADE, *_FURTHER_WIN_RULES),
-    "chain": (
-        *(SHARED_REVEALS, DROPS, TOP_REEL, CELL_MULTIPLIERS),
-        *(SCREEN_EVENTS, CASCADE_NUMBER, KEPT_CELLS),
-    ),
-    "means": (*_NOT_BY_REEL, *_NOT_BY_STOPS, *_FURTHER_WIN_RULES),
-    "workbook": (
-        *(*_NOT_BY_REEL, ANYWHERE, *_NOT_BY_STOPS, *_FURTHER_WIN_RULES),
-        *(EVENTS, CONDITIONS, SPINS_ON_LINES),
-    ),
+    "simulator": (),
+    "cython": _NEVER_NATIVE,
+    "chain": (SCREEN_EVENTS, CASCADE_NUMBER, KEPT_CELLS),
+    "means": (CASCADES, CLUSTERS, HELD_CELLS),
+    "workbook": (CASCADES, CLUSTERS, ANYWHERE, HELD_CELLS, EVENTS, CONDITIONS, SPINS_ON_LINES),
 }
 
 
@@ -154,7 +97,7 @@ def why_not(method: MethodName, spin: Spin, request: Request = PLAIN) -> str | N
     for words, holds in _DECLINES[method]:
         if holds(spin, request):
             return words
-    return None
+    return next((each.words for each in mechanics_of(spin) if method not in each.methods), None)
 
 
 def keeps_steps(spin: Spin, request: Request = PLAIN) -> bool:
@@ -172,4 +115,4 @@ def shortcut_for(spin: Spin) -> MethodName:
 def stops_decide(spin: Spin, request: Request) -> bool:
     """Whether each column is a window on its strip, and nothing more need be known of it."""
     reads_values = request.keep_values or any("total" in each.kind for each in request.readings)
-    return not (reads_values or any(holds(spin, request) for _, holds in _NOT_BY_STOPS))
+    return not (reads_values or request.held or has(spin, Effect.CHANGES_COLUMNS))

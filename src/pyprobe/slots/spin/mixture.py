@@ -268,7 +268,7 @@ class Mixer:
         spin = self._spin
         if not self._spreads or self._expands(faces):
             return
-        for row, face in enumerate(faces[self._top_cells(reel) :]):
+        for row, face in enumerate(faces[len(self._spin.strips_over(reel)) :]):
             wild = spin.wilds.get(face.symbol)
             for right, down in wild.spreads.cells if wild and wild.spreads else ():
                 on_screen = 0 <= reel + right < len(spin.reels)
@@ -283,7 +283,7 @@ class Mixer:
         covered = list(faces)
         # The wild that wins a cell comes last.
         for _, row, wild, multiplier in sorted(covers, key=lambda c: (-order.index(c[2]), c[3])):
-            place = row + self._top_cells(reel)
+            place = row + len(self._spin.strips_over(reel))
             if place < len(faces) and _can_cover(self._spin, wild, faces[place]):
                 covered[place] = faces[place]._replace(cover=(wild, multiplier))
         return covered
@@ -291,9 +291,6 @@ class Mixer:
     def _expands(self, faces: Sequence[Face]) -> bool:
         wilds = self._spin.wilds
         return any(face.symbol in wilds and wilds[face.symbol].expands for face in faces)
-
-    def _top_cells(self, reel: int) -> int:
-        return int(self._spin.top_reel is not None and reel in self._spin.top_reel.over)
 
 
 def _can_cover(spin: Spin, wild: str, face: Face) -> bool:

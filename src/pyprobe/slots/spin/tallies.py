@@ -12,7 +12,7 @@ from pyprobe.exact import Exact, simplest
 from pyprobe.slots.model.formulas import Reading
 from pyprobe.slots.model.rules import Awards, Spin
 from pyprobe.slots.spin.counts import Outcome
-from pyprobe.slots.spin.faces import Face, TooWideError, names, size
+from pyprobe.slots.spin.faces import Face, TooWideError
 from pyprobe.slots.spin.request import Cell, HeldColumn, Request
 
 _MOST_CELLS = MAX_ROWS + 1  # Of one reel, with the top reel's.
@@ -77,7 +77,7 @@ class Tallies:
             return Tally(Fold.REELS, dict.fromkeys(found, 1), reading.reels), 1
         counted = [face for face in found if not (face.held and reading.kind.startswith("new"))]
         if reading.kind in ("count", "new"):
-            return Tally(Fold.SUM, {f: size(spin, f.symbol) for f in counted}, reading.reels), 1
+            return Tally(Fold.SUM, {f: spin.size_of(f.symbol) for f in counted}, reading.reels), 1
         values = {face: face.value for face in counted if face.value}
         finer = lcm(*(value.denominator for value in values.values()))
         amounts = {face: int(value * finer) for face, value in values.items()}
@@ -90,12 +90,12 @@ class Tallies:
         digits = {face: self._cells.index(cell) for face, cell in cells.items()}
         radix = len(self._cells)
         longest = max(1, (MAX_TALLY.bit_length() - 1) // radix.bit_length())
-        over = self._spin.top_reel.over if self._spin.top_reel else ()
         for index, reel in enumerate(self._spin.reels):
             self._kept_rows.append([])
+            above = len(self._spin.strips_over(index))
             for first in range(0, reel.tallest, longest):
                 rows = min(longest, reel.tallest - first)
-                factors = [0] * (first + (index in over)) + [radix**row for row in range(rows)]
+                factors = [0] * (first + above) + [radix**row for row in range(rows)]
                 self._kept_rows[-1].append(rows)
                 yield Tally(
                     Fold.SUM, digits, (index,), (*factors, *[0] * (_MOST_CELLS - len(factors)))
@@ -124,7 +124,7 @@ class Tallies:
 
 def _names_in(spin: Spin, reading: Reading, face: Face) -> frozenset[str]:
     """The names by which a reading finds the face."""
-    return reading.symbols.intersection((*names(spin, face.symbol), face.landed or face.symbol))
+    return reading.symbols.intersection((*spin.names_of(face.symbol), face.landed or face.symbol))
 
 
 def _checked(tally: Tally) -> Tally:

@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 
 from pyprobe.backends import _core
 from pyprobe.backends.tuning_tables import Design, Formula, Problem, Strip
+from pyprobe.slots.model.mechanics import Effect, has, special_symbols
 from pyprobe.slots.model.rules import Rules
 from pyprobe.slots.round.lowering import spins_of
 from pyprobe.slots.tuning.checking import figure_of
@@ -78,7 +79,7 @@ class Forecaster:
         rules = space.game._rules
         self._unsketched = _unsketched_symbols(rules)
         self._by_order = any(
-            spin.cascade or spin.wins == "clusters" or spin.cell_multipliers
+            spin.cascade or spin.wins == "clusters" or has(spin, Effect.CELL_FACTORS)
             for _, spin in spins_of(rules)
         )
         effects = self._effects(start)
@@ -302,7 +303,6 @@ def _unsketched_symbols(rules: Rules) -> set[str]:
     """Those that do more than the sketch sees."""
     symbols = {name for mode in rules.modes.values() if mode.hold for name in mode.hold.symbols}
     for _, spin in spins_of(rules):
-        symbols.update(spin.reveals, spin.boosts, spin.counts_as)
-        symbols.update(name for name, wild in spin.wilds.items() if wild.spreads)
+        symbols.update(special_symbols(spin))
         symbols.update(*(each.symbols for formula in spin.formulas for each in formula.readings))
     return symbols

@@ -14,6 +14,7 @@ from functools import cache
 from math import prod
 from typing import NamedTuple
 
+from pyprobe.slots.model.mechanics import mechanics_of
 from pyprobe.slots.model.rules import Awards, Prize, PrizeTable, Spin, Wild
 from pyprobe.slots.spin.means.line_reader import LineReader, LineState, LineStep, LineWin
 from pyprobe.slots.spin.means.targets import naturals, stand_ins, wins
@@ -55,7 +56,7 @@ class SpinSketch(NamedTuple):
 
 def is_exact(spin: Spin) -> bool:
     """Whether a spin's sketch has its true mean, and the true frequency of each award."""
-    if spin != _plain(spin) or spin.cascade or spin.wins == "clusters":
+    if mechanics_of(spin) or spin.events or spin.when or spin.cascade or spin.wins == "clusters":
         return False
     if spin.wins == "lines":
         return spin.direction in ("left", "right")
@@ -271,27 +272,14 @@ def _better(best: LineWin | None, ended: Sequence[LineWin]) -> LineWin | None:
 
 
 def _plain(spin: Spin) -> Spin:
-    """The spin without the keys that a sketch leaves to the true figures."""
+    """With the mean of each drawn multiplier. A sketch does not see the other mechanics."""
 
     def plain_wild(wild: Wild) -> Wild:
         weights = sum(weight for _, weight in wild.multipliers)
         mean = Fraction(sum(map(prod, wild.multipliers)), weights)
-        return Wild(((round(mean), 1),), wild.barred, wild.expands)
+        return replace(wild, multipliers=((round(mean), 1),))
 
-    return replace(
-        spin,
-        wilds={name: plain_wild(wild) for name, wild in spin.wilds.items()},
-        reveals={},
-        independent=False,
-        events=(),
-        drops=(),
-        top_reel=None,
-        cell_multipliers=None,
-        line_rule="best",
-        boosts={},
-        counts_as={},
-        when=None,
-    )
+    return replace(spin, wilds={name: plain_wild(wild) for name, wild in spin.wilds.items()})
 
 
 def _last_step(table: Sequence[object]) -> int:

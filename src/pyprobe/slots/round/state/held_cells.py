@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from pyprobe.exact import Exact
 from pyprobe.slots.model.formulas import Reading
+from pyprobe.slots.model.mechanics import Effect, has
 from pyprobe.slots.model.rules import Chances, Mode, Rules, Spin
 from pyprobe.slots.round.awards import payouts_of, possible_awards
 from pyprobe.slots.spin.request import Cell, HeldColumn, Levels
@@ -80,7 +81,7 @@ class Holding:
         self._named = set[str]().union(*(reading.symbols for reading in readings))
         self._named.update(*(hold.symbols for h in heirs if (hold := rules.modes[h].hold)))
         self.can_wait = not (heirs or self.expanding) and not any(
-            spin.reveals or spin.counts_as for _, spin in mode.variants
+            spin.reveals or has(spin, Effect.ALIASES) for _, spin in mode.variants
         )
         """Whether values may stay undrawn until they are read."""
         self.alike = None if heirs else _alike_reels(mode, bool(self.expanding))
@@ -189,7 +190,7 @@ def _matching(rules: Rules, sets: Iterable[frozenset[str]]) -> set[str]:
     found = set(named)
     for mode in rules.modes.values():
         for _, spin in mode.variants:
-            found.update(name for name, rule in spin.counts_as.items() if rule.symbol in named)
+            found.update(spin.with_aliases(named))
             for name in named & spin.reveals.keys():
                 found.update(symbol for symbol, _ in spin.reveals[name].into)
     return found
@@ -200,9 +201,11 @@ def _alike_reels(mode: Mode, expands: bool) -> list[tuple[int, ...]] | None:
     paying = [spin for spin in spins if spin.pays or spin.patterns]
     if (
         not all(spin.independent for spin in spins)
-        or any(spin.wins in ("lines", "clusters") or spin.cell_multipliers for spin in paying)
-        or any(wild.spreads or wild.expands for spin in paying for wild in spin.wilds.values())
-        or any(spin.cell_multipliers for spin in spins)
+        or any(
+            spin.wins in ("lines", "clusters") or has(spin, Effect.READS_POSITIONS)
+            for spin in paying
+        )
+        or any(wild.expands for spin in paying for wild in spin.wilds.values())
         or expands
     ):
         return None
@@ -211,8 +214,7 @@ def _alike_reels(mode: Mode, expands: bool) -> list[tuple[int, ...]] | None:
         (mode.hold is not None and mode.hold.move != 0)
         or any(spin.wins == "ways" for spin in paying)
         or any(reading.kind in ("reels", "stacked") for reading in readings)
-        or any(spin.drops for spin in spins)
-        or any(reveal.per == "reel" for spin in spins for reveal in spin.reveals.values())
+        or any(has(spin, Effect.TIES_CELLS) for spin in spins)
     )
     sets = defaultdict(list)
     for reel in range(len(spins[0].reels)):

@@ -7,6 +7,7 @@ from fractions import Fraction
 from math import prod
 from typing import NamedTuple
 
+from pyprobe.slots.model.mechanics import Effect, has
 from pyprobe.slots.model.rules import Award, Spin
 from pyprobe.slots.round.awards import possible_awards
 from pyprobe.slots.round.state import state_limits
@@ -113,11 +114,8 @@ def _sets_left(spin: Spin) -> bool:
 
 
 def _by_reel(spin: Spin) -> bool:
-    return (
-        all(reel.ordered or spin.independent for reel in spin.reels)
-        and not any(reveal.per == "spin" for reveal in spin.reveals.values())
-        and not any(drop.per == "screen" for drop in spin.drops)
-    )
+    ordered = spin.independent or all(reel.ordered for reel in spin.reels)
+    return ordered and not has(spin, Effect.TIES_REELS)
 
 
 def _suits_matrices(spin: Spin) -> bool:
@@ -125,8 +123,7 @@ def _suits_matrices(spin: Spin) -> bool:
     kinds = {reading.kind for formula in spin.formulas for reading in formula.readings}
     return (
         spin.wins == "lines"
-        and spin.cell_multipliers is None
+        and not has(spin, Effect.READS_POSITIONS)
         and kinds <= {"count", "new", "reels"}
         and not any(prize.awards for prize in spin.symbol_prizes)
-        and not any(wild.spreads for wild in spin.wilds.values())
     )

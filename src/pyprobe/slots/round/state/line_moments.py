@@ -43,7 +43,6 @@ def line_pays(
         reels=tuple(replace(reel, heights=((1, 1),)) for reel in spin.reels),
         lines=((0,) * len(cells),),
         scatters={},
-        drops=(),
         independent=False,
     )
     held = tuple(tuple(((cell,), 1) for cell in reel) for reel in cells)

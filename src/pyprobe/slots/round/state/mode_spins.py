@@ -23,7 +23,6 @@ from pyprobe.slots.round.state.polynomials import Polynomial, Value, unknown
 from pyprobe.slots.round.state.screen_groups import (
     CountKey,
     GroupedCount,
-    keeps_levels,
     needs_screens,
 )
 from pyprobe.slots.round.state.screens import NotFreeError, Screens
@@ -99,7 +98,7 @@ class ModeSpins:
         """Whether a spin itself depends on `played`, and not only the cut after it."""
         self.counts_played = self.capped or self.needs_played
         self.keeps_board = self.holding is not None or any(
-            keeps_levels(spin) for _, spin in mode.variants
+            spin.keeps_levels for _, spin in mode.variants
         )
         self.error: Exact = 0
         """The largest relative error of its counts so far."""
@@ -127,7 +126,7 @@ class ModeSpins:
             number = f"at least {patterns:,} patterns, too many to count one by one"
             return too_many_patterns(self.name, self.holding.symbols, number)
         if levels >= max(sizes.values()):
-            cause = f"its cell_multipliers make {levels:,} patterns of levels, and more"
+            cause = f"its cell multipliers make {levels:,} patterns of levels, and more"
             return too_many_states(self.name, cause, 'Use fewer steps, or lasts = "spin"')
         return too_many_values(self.name, sizes, len(states))
 

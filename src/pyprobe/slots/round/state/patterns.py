@@ -30,7 +30,7 @@ from pyprobe.slots.round.state.line_moments import (
 from pyprobe.slots.round.state.open_progress import OpenProgress
 from pyprobe.slots.round.state.polynomials import Value, unknown
 from pyprobe.slots.round.state.screens import Screens, one_screen
-from pyprobe.slots.spin.faces import Face, names, size
+from pyprobe.slots.spin.faces import Face
 from pyprobe.slots.spin.request import Cell, Request
 from pyprobe.slots.spin.tallies import Tallies
 
@@ -216,9 +216,9 @@ def _counts(
         counts = [held_count((stays,))]
         for scatter in spin.scatters.values():
             fitting = (
-                f.symbol for f in faces if scatter.symbols.intersection(names(spin, f.symbol))
+                f.symbol for f in faces if scatter.symbols.intersection(spin.names_of(f.symbol))
             )
-            counts.append(scatter.on_reels[reel] * sum(size(spin, symbol) for symbol in fitting))
+            counts.append(scatter.on_reels[reel] * sum(spin.size_of(symbol) for symbol in fitting))
         for tally in Tallies(spin, Request(readings), faces).listed:
             added = sum(tally.amounts.get(face, 0) for face in faces) * (reel in tally.reels)
             counts.append(min(added, 1) if tally.fold == Fold.REELS else added)

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from pyprobe.exact import Exact
 from pyprobe.slots.model.formulas import Reading, ReadingKind
+from pyprobe.slots.model.mechanics import Effect, has
 from pyprobe.slots.model.rules import Event, Spin
 from pyprobe.slots.round.state.events import ScreenGroup, ScreenReadings
 from pyprobe.slots.round.state.held_cells import (
@@ -54,10 +55,6 @@ def needs_screens(spin: Spin, events: Sequence[Event]) -> bool:
     return spin.cascade is not None and any(event.on == "screen" for event in events)
 
 
-def keeps_levels(spin: Spin) -> bool:
-    return spin.cell_multipliers is not None and spin.cell_multipliers.lasts == "feature"
-
-
 class GroupedCount:
     """One count of a spin, as the events and the later spins see it."""
 
@@ -96,7 +93,7 @@ class GroupedCount:
             keep = keep.union(*(keeper.symbols for keeper in keepers))
             _check_patterns(keepers[0], spin, keep, keep_values, board.held)
         held = surely(tuple(map(cells.column, board.held)))
-        levels = board.levels if keeps_levels(spin) else None
+        levels = board.levels if spin.keeps_levels else None
         counted = count(spin, Request(asked, held, keep, keep_values, by_screen, cascades, levels))
         self.total = counted.total
         self.error = counted.error if isinstance(counted, EndlessCounts) else 0
@@ -109,7 +106,7 @@ class GroupedCount:
         """What the next spin of the keeper's mode starts from, and how many cells stayed."""
         if (kept, keeper) not in self._boards:
             assert isinstance(kept, Kept)
-            levels = kept.levels if keeps_levels(self._wanted.spin) else self._wanted.board.levels
+            levels = kept.levels if self._wanted.spin.keeps_levels else self._wanted.board.levels
             held = self._held(kept, keeper) if keeper else ()
             board = Board(keeper.moved(held) if keeper else (), levels)
             if keeper is not self._wanted.own:
@@ -189,27 +186,22 @@ def _counted_cells(
 ) -> list[list[tuple[Reading, int]]] | None:
     """For each set of alike reels, a reading for each cell that can stay, if that tells enough."""
     spin = wanted.spin
-    if len(keepers) != 1 or spin.reveals or spin.counts_as or spin.top_reel:
+    if len(keepers) != 1 or spin.reveals or has(spin, Effect.ALIASES | Effect.ADDS_CELLS):
         return None
     (keeper,) = keepers
     if keeper.alike is None:
         return None
     cells = {}
     for name in sorted(keeper.symbols):
-        factors = _multipliers(spin, name)
+        factors = spin.multipliers_of(name)
         if len(factors) > 1:
             return None
-        cells[name] = keeper.cell(Cell(name, name, None, factors[0]), spin)
+        cells[name] = keeper.cell(Cell(name, name, None, factors[0][0]), spin)
     kind: ReadingKind = "new" if wanted.own else "count"
     return [
         [(Reading(kind, frozenset([name]), reels), cell) for name, cell in cells.items()]
         for reels in keeper.alike
     ]
-
-
-def _multipliers(spin: Spin, name: str) -> list[int]:
-    drawn = spin.wilds[name].multipliers if name in spin.wilds else spin.boosts.get(name)
-    return [factor for factor, _ in drawn or ((1, 1),)]
 
 
 def _check_patterns(
@@ -232,7 +224,7 @@ def _column_patterns(
 ) -> int:
     def faces(name: str) -> int:
         drawn = len(spin.values.get(name, ())) if values else 1
-        return len(_multipliers(spin, name)) * (drawn or 1) if name in keep else 0
+        return len(spin.multipliers_of(name)) * (drawn or 1) if name in keep else 0
 
     strip = spin.reels[reel].symbols
     kinds = {name: faces(name) for name in set(strip)}

@@ -11,6 +11,7 @@ from math import comb
 
 from pyprobe.exact import Exact, simplest
 from pyprobe.slots.model.formulas import Reading
+from pyprobe.slots.model.mechanics import Effect, has
 from pyprobe.slots.model.rules import Chances, Spin
 from pyprobe.slots.round.state.held_cells import CellNumbers, HeldPattern
 from pyprobe.slots.round.state.polynomials import Monomial, Range, Value, from_terms
@@ -125,7 +126,8 @@ class ValueTotals:
 def follow_from_counts(totals: Sequence[Reading], spin: Spin, holds: bool) -> bool:
     """Whether counts of symbols tell how many cells of each draw the totals add up."""
     hidden = spin.reveals.keys()
-    return not spin.counts_as and not any(hidden and (holds or hidden & t.symbols) for t in totals)
+    revealed = any(hidden and (holds or hidden & total.symbols) for total in totals)
+    return not (revealed or has(spin, Effect.ALIASES))
 
 
 def _held_values(

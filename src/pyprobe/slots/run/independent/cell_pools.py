@@ -12,9 +12,9 @@ from math import comb
 
 from pyprobe.slots import reference
 from pyprobe.slots.model.formulas import Reading
+from pyprobe.slots.model.mechanics import Effect, has
 from pyprobe.slots.model.rules import Reel, Spin
 from pyprobe.slots.reference.landing import Reels
-from pyprobe.slots.spin.methods import draws_multipliers, spreads
 
 Content = tuple[int, ...]
 """The kinds of a pool's cells: from the top down, or rising where their order plays no part."""
@@ -74,7 +74,9 @@ def cell_pools(spin: Spin, readings: Sequence[Reading]) -> list[CellPool]:
         spin = replace(spin, values={})
     expands = any(wild.expands for wild in spin.wilds.values())
     ordered = (
-        spin.wins in ("lines", "clusters") or spreads(spin) or (expands and draws_multipliers(spin))
+        spin.wins in ("lines", "clusters")
+        or has(spin, Effect.READS_POSITIONS)
+        or (expands and spin.further_multipliers > 0)
     )
     by_reel = ordered or expands or spin.wins == "ways"
     by_reel |= any(reading.kind in ("reels", "stacked") for reading in readings)

@@ -14,7 +14,6 @@ from pyprobe.slots.run.simulator.first_screens import plays_by_spin, without_fir
 from pyprobe.slots.run.simulator.native import run_in_fine_units
 from pyprobe.slots.run.simulator.plan import make_plan
 from pyprobe.slots.run.simulator.round_coder import RoundCoder, first_scales
-from pyprobe.slots.spin.faces import names
 
 
 class PiecePlayer:
@@ -32,7 +31,7 @@ class PiecePlayer:
             marked = set(_triggering_symbols(spin))
             numbers = plan.screens[BASE, index].encoded.numbers.items()
             self._marked.append(
-                [n for face, n in numbers if marked.intersection(names(spin, face.symbol))]
+                [n for face, n in numbers if marked.intersection(spin.names_of(face.symbol))]
             )
         tables = RoundCoder(plan, first_scales(plan)).tables
         piece, shares = Piece(BASE, 0, tables.plain_factor), variant_chances(paid)

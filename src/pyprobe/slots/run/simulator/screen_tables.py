@@ -22,7 +22,8 @@ from pyprobe.slots.model.formulas import Reading
 from pyprobe.slots.model.rules import Mode, Rules, Spin
 from pyprobe.slots.round.lowering import Place, spins_of
 from pyprobe.slots.spin.encoding import Encoded, encode
-from pyprobe.slots.spin.faces import Face, landing_symbols, multipliers, names, strip_face
+from pyprobe.slots.spin.faces import Face, TooWideError, landing_symbols, strip_face
+from pyprobe.slots.spin.methods import why_not
 
 _TOPICS_A_REVEAL = 16
 _TOTALS = ("total", "new_total")
@@ -92,7 +93,7 @@ class GameScreens:
 
     def _needs(self, mode: Mode, spin: Spin) -> _Needs:
         readings = _readings(spin)
-        one_by_one = mode.hold is not None or any(_levels_last(each) for _, each in mode.variants)
+        one_by_one = mode.hold is not None or any(each.keeps_levels for _, each in mode.variants)
         return _Needs(
             readings,
             keeps_landed=bool(spin.reveals or (mode.hold and self._hidden)),
@@ -104,11 +105,13 @@ class GameScreens:
         )
 
     def _screens(self, spin: Spin, needs: _Needs) -> Screens:
+        if mechanic := why_not("simulator", spin):
+            raise TooWideError(mechanic)
         values = spin.values if needs.keeps_values or self._hands_on_values else {}
-        brought = {drop.symbol for drop in spin.drops}
+        brought = spin.put_on()
         brought.update(name for reveal in spin.reveals.values() for name, _ in reveal.into)
         present = landing_symbols(spin) | brought
-        drawing = {name for name in present if len(multipliers(spin, name)) > 1}
+        drawing = {name for name in present if len(spin.multipliers_of(name)) > 1}
         told_apart = {*spin.reveals, *values, *drawing, *brought}.union(
             *(reading.symbols for reading in needs.readings), *(drop.spare for drop in spin.drops)
         )
@@ -122,9 +125,8 @@ class GameScreens:
             return [n for face, n in encoded.numbers.items() if face.symbol in symbols]
 
         def matching(symbols: frozenset[str]) -> tuple[list[int], list[int]]:
-            aliases = {name for name in spin.counts_as if symbols.intersection(names(spin, name))}
             landed = symbols & self._hidden if needs.keeps_landed else ()
-            return numbers(symbols | aliases), numbers(landed)
+            return numbers(spin.with_aliases(symbols)), numbers(landed)
 
         tables = ScreenTables(
             spin=encoded.tables,
@@ -150,7 +152,7 @@ class GameScreens:
             multipliers=[
                 CellDrawTable(
                     numbers([name]),
-                    [(encoded.numbers[Face(name, x)], w) for x, w in multipliers(spin, name)],
+                    [(encoded.numbers[Face(name, x)], w) for x, w in spin.multipliers_of(name)],
                 )
                 for name in sorted(drawing)
             ],
@@ -163,7 +165,7 @@ class GameScreens:
             keeps_values=needs.keeps_values,
             has_events=needs.has_events,
             by_screen=needs.by_screen,
-            levels_last=_levels_last(spin),
+            levels_last=spin.keeps_levels,
         )
         return Screens(spin, encoded, needs.readings, tables)
 
@@ -189,8 +191,4 @@ def _sets(reading: Reading) -> list[frozenset[str]]:
 
 
 def _faces(spin: Spin, symbols: Collection[str]) -> Iterator[Face]:
-    return (Face(name, x) for name in symbols for x, _ in multipliers(spin, name))
-
-
-def _levels_last(spin: Spin) -> bool:
-    return spin.cell_multipliers is not None and spin.cell_multipliers.lasts == "feature"
+    return (Face(name, x) for name in symbols for x, _ in spin.multipliers_of(name))
