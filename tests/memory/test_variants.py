@@ -1,6 +1,7 @@
 """Contests, variants and matches, against every deal played with real cards."""
 
 import json
+import pickle
 from collections import Counter
 from fractions import Fraction
 from functools import cache
@@ -217,3 +218,14 @@ def test_the_table_of_paths_adds_up_and_has_a_blank_copy(cli):
 def test_commands(command, cli):
     assert cli("memory", *command.split()).stdout.startswith("Memory with")
     assert json.loads(cli("memory", *command.split(), "--json").stdout)["position"]["pairs"] > 3
+
+
+def test_a_duel_pickled_by_the_first_release_has_its_lead():
+    stored = (
+        b"ccopy_reg\n_reconstructor\np0\n(cpyprobe.memory.two_players\nDuel\nc__builtin__\nobject\n"
+        b"p2\nNtR(dVposition\ng0\n(cpyprobe.memory.position\nPosition\ng2\nNtR(dVpairs\nI4\nsVknown"
+        b"\nI3\nsVknown_pairs\nI0\nsbsV_move_values\n((Vtwo_new\ncfractions\nFraction\np16\n(I0\nI1"
+        b"\ntRt(Vone_new\ng16\n(I-4\nI5\ntRt(Vpass\ng16\n(I0\nI1\ntRttsb."
+    )
+    opened, solved = pickle.loads(stored), memory.duel(4, 3)
+    assert (opened, opened.lead) == (solved, solved.lead)

@@ -29,6 +29,9 @@ constexpr std::size_t kPairsPerThread = 150;
 // Of the time, as measured at 4,000 pairs. The rest goes into rebuilding the numbers.
 constexpr double kRecurrenceShare = 0.7;
 
+// The binomials double in each row, so three rows add up to 7 products: under 2^53.
+constexpr std::size_t kRowsUnreduced = 3;
+
 // The count of all deals is (2u + k)! / (2^u u!).
 double bits_for(std::size_t unseen, std::size_t known) {
     double bits = 1 - static_cast<double>(unseen);
@@ -49,7 +52,8 @@ class Recurrence {
           f_(u_ + 2),
           h_(u_ + 2),
           c_(u_ + 3),
-          deals_(u_ + 1) {}
+          deals_(u_ + 1),
+          reciprocals_(k_ > 0 ? u_ + 1 : 0) {}
 
     std::vector<Residues> run(Control& control) {
         seed_binomials();
@@ -57,8 +61,10 @@ class Recurrence {
         for (std::size_t a = 0; 2 * a <= u_; ++a) {
             if (a > 0 && k_ > 0) next_e(a);
             k_ > 0 ? fill_row<true>(a) : fill_row<false>(a);
+            if ((a + 1) % kRowsUnreduced == 0) reduce_sums(a + 1 - kRowsUnreduced);
             control.check();
         }
+        reduce_sums(0);
         return std::move(deals_);
     }
 
@@ -72,17 +78,25 @@ class Recurrence {
         for (std::size_t d = 0; d <= u_; ++d) {
             c_[d] = moduli_.product(factorial, moduli_.product(inverses[d + k_], inverses[u_ - d]));
         }
+        Residues below = Residues::all(1);
+        for (std::size_t i = 1; i < reciprocals_.size(); ++i) {
+            reciprocals_[i] = moduli_.product(below, inverses[i]);
+            below = moduli_.times(below, i);
+        }
     }
 
     // For a = 0, E counts surjections onto k - 1 things; build it up one thing at a time.
     void seed_surjections(Control& control) {
+        const Moduli moduli = moduli_;
         e_[0] = Residues::all(1);
         for (std::size_t j = 1; j < k_; ++j) {
             const auto things = static_cast<double>(j);
             Residues before;
             for (std::size_t d = 0; d <= u_; ++d) {
-                before = e_[d] =
-                    moduli_.reduced([&](std::size_t i) { return things * (before[i] + e_[d][i]); });
+                PYPROBE_LANES
+                for (std::size_t i = 0; i < kLanes; ++i) {
+                    before[i] = e_[d][i] = moduli.reduced(i, things * (before[i] + e_[d][i]));
+                }
             }
             control.check();
         }
@@ -90,13 +104,17 @@ class Recurrence {
 
     // This and fill_row overwrite row a - 1 in place.
     void next_e(std::size_t a) {
-        const Residues over_2a = moduli_.inverse(Residues::all(static_cast<double>(2 * a)));
+        const Moduli moduli = moduli_;
+        const Residues over_2a = reciprocals_[2 * a];
         for (std::size_t d = a; d + a <= u_; ++d) {
             const double back = twice_m_less_one(a, d);
-            const Residues multiple = moduli_.reduced([&](std::size_t i) {
+            const Residues multiple = moduli.reduced([&](std::size_t i) {
                 return (back * e_[d + 1][i]) + h_[d + 1][i] - (2 * f_[d + 1][i]);
             });
-            e_[d] = moduli_.product(multiple, over_2a);
+            PYPROBE_LANES
+            for (std::size_t i = 0; i < kLanes; ++i) {
+                e_[d][i] = moduli.reduced(i, multiple[i] * over_2a[i]);
+            }
         }
     }
 
@@ -113,13 +131,31 @@ class Recurrence {
             const double back = twice_m_less_one(a, d);
             PYPROBE_LANES
             for (std::size_t i = 0; i < kLanes; ++i) {
-                const double k_e = kHasKnown ? k * e_[d][i] : 0;
-                const double f_rest = (2 * h_[d + 1][i]) + k_e - (back * f_[d][i]);
-                const double h_rest = ((1 - k) * f[i]) - (2 * k_e) - (back * h_[d][i]);
+                double f_rest = (2 * h_[d + 1][i]) - (back * f_[d][i]);
+                double h_rest = f[i] - (back * h_[d][i]);
+                if constexpr (kHasKnown) {
+                    f_rest += k * e_[d][i];
+                    h_rest -= k * (f[i] + (2 * e_[d][i]));
+                }
                 f[i] = f_[d][i] = moduli.reduced(i, (open * f[i]) + f_rest);
                 h[i] = h_[d][i] = moduli.reduced(i, ((open + 1) * h[i]) + ((2 * f[i]) + h_rest));
-                deals_[d][i] = moduli.reduced(i, deals_[d][i] + (c_[d][i] * f[i]));
-                c_[d][i] = moduli.reduced(i, c_[d + 1][i] + c_[d + 2][i]);  // For the next row.
+            }
+            PYPROBE_LANES  // As one loop with the last, GCC 12 leaves it scalar.
+                for (std::size_t i = 0; i < kLanes; ++i) {
+                deals_[d][i] += c_[d][i] * f[i];
+                c_[d][i] = c_[d + 1][i] + c_[d + 2][i];  // For the next row.
+            }
+        }
+    }
+
+    // Of all places in row a.
+    void reduce_sums(std::size_t a) {
+        const Moduli moduli = moduli_;
+        for (std::size_t d = a; d + a <= u_; ++d) {
+            PYPROBE_LANES
+            for (std::size_t i = 0; i < kLanes; ++i) {
+                deals_[d][i] = moduli.reduced(i, deals_[d][i]);
+                c_[d][i] = moduli.reduced(i, c_[d][i]);
             }
         }
     }
@@ -136,6 +172,7 @@ class Recurrence {
     std::vector<Residues> h_;
     std::vector<Residues> c_;
     std::vector<Residues> deals_;
+    std::vector<Residues> reciprocals_;
 };
 
 template <typename Job>

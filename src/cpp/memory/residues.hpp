@@ -57,7 +57,7 @@ class Moduli {
         : primes_(Residues::of([&](std::size_t i) { return primes[i]; })),
           reciprocals_(Residues::of([&](std::size_t i) { return 1 / primes_[i]; })) {}
 
-    // The value must be whole, and under 2^52 in size.
+    // The value must be whole, and under 2^53 - 2^26 in size.
     double reduced(std::size_t lane, double value) const {
         return value - (rounded(value * reciprocals_[lane]) * primes_[lane]);
     }

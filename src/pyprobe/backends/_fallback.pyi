@@ -5,7 +5,7 @@ def scan(
     tables: SpinTables, reels: ProductTable, threads: int, progress: Progress | None
 ) -> RawCounts: ...
 def memory_deals(
-    pairs: int, known: int, threads: int, progress: Progress | None, /
+    pairs: int, known: int, threads: int, progress: Progress | None, simd: int, /
 ) -> list[int]: ...
 def memory_games(
     pairs: int,

@@ -55,6 +55,7 @@ def select(wanted: str | None = None) -> Backend:
     raise BackendError(f"unknown backend {shown(wanted)} ({reason}); use cpp, cython or python")
 
 
+@cache
 def vector_levels() -> tuple[str, ...]:
     """The levels of vector instructions that the C++ core can use here, the widest last."""
     if why_missing("cpp"):

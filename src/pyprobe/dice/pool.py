@@ -209,11 +209,14 @@ class Pool(Immutable):
             zip(map(function, hands), ways, strict=True) for hands, ways in batches
         )
 
-    def _sum_of_some(self, numbers: Distribution) -> Distribution:
-        """The sum of a rolled number of these dice: one polynomial put into another."""
+    def _sum_of_some(self, numbers: Distribution) -> Distribution | None:
+        """The sum of a rolled number of these dice, if it is one polynomial put into another.
+
+        That is 13 times as fast on (d100)d6 as mixing the sums of each number.
+        """
         die, most = as_terms(self._source), self._count
-        if die.outcomes[0] < 0:
-            return numbers.map(lambda number: Pool(self._source, number).sum())
+        if not self._replace or self.size < most or die.outcomes[0] < 0:
+            return None
         ways = [0] * (most + 1)
         for number, weight in zip(numbers.outcomes, numbers.weights, strict=True):
             ways[int(number)] = weight * self._source.total ** (most - int(number))

@@ -6,6 +6,7 @@ Numbers past 62 bits are held as Python integers, so nothing wraps.
 
 from collections import Counter
 from fractions import Fraction
+from functools import cache, cached_property
 from itertools import accumulate
 from operator import mul, truediv
 from typing import Any
@@ -19,7 +20,7 @@ from pyprobe.dice.pool import Pool
 from pyprobe.dice.terms import Combined, Group, Modified, Repeated
 from pyprobe.errors import InputError
 from pyprobe.exact import Exact, simplest
-from pyprobe.stats.distribution import as_terms
+from pyprobe.stats.distribution import Distribution, as_terms
 
 _Array = NDArray[Any]
 
@@ -27,95 +28,106 @@ _WORD_LIMIT = 2**62
 _BATCH_DRAWS = 1 << 18
 
 
-class Roller:
-    _faces: list[_Array]
-    _ends: list[_Array]
-    """For each pool, the running sums of its faces' weights."""
+class _Faces:
+    """A die's or a deck's faces as arrays. Each array is made once, when it is first needed."""
 
+    def __init__(self, source: Distribution) -> None:
+        self._source, self._whole = source, as_terms(source).outcomes
+        self.largest = max(map(abs, self._whole))
+        self._ends: _Array = np.array(
+            list(accumulate(source.weights)), dtype=_kind_for(source.total)
+        )
+        self.times, self.meets = cache(self._times), cache(self._meets)
+
+    @cached_property
+    def values(self) -> _Array:
+        return np.array(self._source.outcomes, dtype=object)
+
+    def of(self, sides: _Array) -> _Array:
+        """The place among the faces of each of these equally likely sides."""
+        if self._source.total == len(self._ends):
+            return sides
+        return np.searchsorted(self._ends, sides, side="right")
+
+    def _times(self, factor: int, kind: type) -> _Array:
+        return np.array([face * factor for face in self._whole], dtype=kind)
+
+    def _meets(self, condition: Condition) -> _Array:
+        return np.array(list(map(condition, self._source.outcomes)))
+
+
+class Roller:
     def __init__(self, total: Total, words: np.random.PCG64) -> None:
-        pools = [(factor, term) for factor, term in total.terms if isinstance(term, Pool)]
-        self._others = [pair for pair in total.terms if not isinstance(pair[1], Pool)]
-        self._constant, self._words = total.constant, words
-        self._denominator, factors = whole_factors(total.constant, pools)
-        self._pools = [pool for _, pool in pools]
+        self._total, self._words = total, words
+        self._known: dict[int, _Faces] = {}  # By identity, as a hash would read every face.
         self.batch = max(1, _BATCH_DRAWS // max(1, _draws(total)))
-        faces = [
-            [x * factor for x in as_terms(pool._source).outcomes]
-            for pool, factor in zip(self._pools, factors, strict=True)
-        ]
-        pairs = zip(self._pools, faces, strict=True)
-        self._kind = _kind_for(sum((pool.size + 1) * max(map(abs, x)) for pool, x in pairs))
-        self._faces = [np.array(x, dtype=self._kind) for x in faces]
-        self._ends = list(map(_running_weights, self._pools))
 
     def play(self, rounds: int) -> dict[Exact, int]:
         """How often each total came up."""
-        if self._others:
-            return Counter(self._totals(rounds).tolist())
-        sums, counts = np.unique(self._sums(rounds), return_counts=True)
-        return dict(zip(self._unscaled(sums).tolist(), counts.tolist(), strict=True))
+        total = self._total
+        if not all(isinstance(term, Pool) for _, term in total.terms):
+            return Counter(self._totals(total, rounds).tolist())
+        scaled, denominator = self._sums(total, rounds)
+        sums, counts = np.unique(scaled, return_counts=True)
+        totals = _unscaled(sums, denominator) + total.constant
+        return dict(zip(totals.tolist(), counts.tolist(), strict=True))
 
-    def _totals(self, rounds: int) -> _Array:
-        totals = self._unscaled(self._sums(rounds))
-        for factor, term in self._others:
-            totals += factor * self._term(term, rounds)
+    def _faces(self, pool: Pool) -> _Faces:
+        if id(pool._source) not in self._known:
+            self._known[id(pool._source)] = _Faces(pool._source)
+        return self._known[id(pool._source)]
+
+    def _totals(self, total: Total, rounds: int) -> _Array:
+        totals: _Array = _unscaled(*self._sums(total, rounds)) + total.constant
+        for factor, term in total.terms:
+            if not isinstance(term, Pool):
+                totals += factor * self._term(term, rounds)
         return totals
 
-    def _unscaled(self, sums: _Array) -> _Array:
-        unit = 1 if self._denominator == 1 else Fraction(1, self._denominator)
-        totals: _Array = sums.astype(object) * unit + self._constant
-        return totals
-
-    def _inner(self, total: Total, rounds: int) -> _Array:
-        return Roller(total, self._words)._totals(rounds)
-
-    def _term(self, term: Pool | Term, rounds: int) -> _Array:
+    def _term(self, term: Term, rounds: int) -> _Array:
         match term:
             case Modified():
                 return self._modified(term, rounds)
             case Group(members, ranks, success):
-                totals = np.stack([self._inner(member, rounds) for member in members], axis=1)
+                totals = np.stack([self._totals(member, rounds) for member in members], axis=1)
                 return _scored(totals, ranks, success)
             case Combined(operation, left, right):
-                first, second = self._inner(left, rounds), self._inner(right, rounds)
+                first, second = self._totals(left, rounds), self._totals(right, rounds)
                 if operation is not mul and not second.all():
                     raise InputError("a roll was divided by 0")
                 return np.asarray(
                     operation(first * Fraction(1) if operation is truediv else first, second)
                 )
             case Repeated(number, make):
-                numbers, sums = self._inner(number, rounds), np.zeros(rounds, dtype=object)
+                numbers, sums = self._totals(number, rounds), np.zeros(rounds, dtype=object)
                 for count, times in sorted(Counter(numbers.tolist()).items()):
                     dice = Total(0, ((1, make(simplest(count))),))
-                    sums[numbers == count] = self._inner(dice, times)
+                    sums[numbers == count] = self._totals(dice, times)
                 return sums
         raise TypeError(term)
 
     def _modified(self, term: Modified, rounds: int) -> _Array:
         pool, explode = term.pool, term.explode
-        faces = np.array(pool._source.outcomes, dtype=object)
-        ends = _running_weights(pool)
-
-        def meets(condition: Condition) -> _Array:
-            return np.array(list(map(condition, faces)))
+        faces = self._faces(pool)
 
         def rolled(count: int) -> _Array:
-            return np.searchsorted(ends, self._below(pool._source.total, count), side="right")
+            return faces.of(self._below(pool._source.total, count))
 
         def rerolled(picks: _Array) -> _Array:
             if term.reroll:
-                fails = meets(term.reroll.when)
+                fails = faces.meets(term.reroll.when)
                 again = np.flatnonzero(fails[picks])
                 while len(again):
                     picks[again] = rolled(len(again))
                     again = again[:0] if term.reroll.once else again[fails[picks[again]]]
             return picks
 
-        picks = rerolled(np.searchsorted(ends, self._draw(pool, rounds).ravel(), side="right"))
+        picks = rerolled(faces.of(self._draw(pool, rounds).ravel()))
         if explode is None:
-            return _scored(faces[picks].reshape(rounds, pool._count), pool._ranks, term.success)
-        scores = meets(term.success).astype(int).astype(object) if term.success else faces
-        dice, explodes = scores[picks], meets(explode)
+            dice = faces.values[picks].reshape(rounds, pool._count)
+            return _scored(dice, pool._ranks, term.success)
+        scores = faces.meets(term.success) if term.success else faces.values
+        dice, explodes = scores[picks].astype(int if term.success else object), faces.meets(explode)
         live = np.flatnonzero(explodes[picks])
         while len(live):
             picks = rerolled(rolled(len(live)))
@@ -123,19 +135,21 @@ class Roller:
             live = live[explodes[picks]]
         return _scored(dice.reshape(rounds, pool._count), pool._ranks, None)
 
-    def _sums(self, rounds: int) -> _Array:
-        """Of the plain pools, times the denominator."""
-        sums: _Array = np.zeros(rounds, dtype=self._kind)
-        for pool, faces, ends in zip(self._pools, self._faces, self._ends, strict=True):
+    def _sums(self, total: Total, rounds: int) -> tuple[_Array, int]:
+        """Of the plain pools, times a denominator that makes them whole, and that denominator."""
+        terms = [(factor, term) for factor, term in total.terms if isinstance(term, Pool)]
+        denominator, factors = whole_factors(total.constant, terms)
+        pools = [(pool, self._faces(pool), x) for (_, pool), x in zip(terms, factors, strict=True)]
+        kind = _kind_for(sum((pool.size + 1) * faces.largest * abs(x) for pool, faces, x in pools))
+        sums: _Array = np.zeros(rounds, dtype=kind)
+        for pool, faces, factor in pools:
             if not pool.size:
                 continue
-            picks = self._draw(pool, rounds)
+            sides = self._draw(pool, rounds)
             if pool.size < pool._count:
-                picks = np.sort(picks, axis=1)[:, pool._ranks.start : pool._ranks.stop]
-            if ends[-1] != len(ends):
-                picks = np.searchsorted(ends, picks, side="right")
-            sums += faces[picks].sum(axis=1)
-        return sums
+                sides = np.sort(sides, axis=1)[:, pool._ranks.start : pool._ranks.stop]
+            sums += faces.times(factor, kind)[faces.of(sides)].sum(axis=1)
+        return sums, denominator
 
     def _draw(self, pool: Pool, rounds: int) -> _Array:
         """For each round, the numbers of its cards or of its dice's equally likely sides."""
@@ -190,8 +204,8 @@ def _draws(total: Total) -> int:
     return draws
 
 
-def _running_weights(pool: Pool) -> _Array:
-    return np.array(list(accumulate(pool._source.weights)), dtype=_kind_for(pool._source.total))
+def _unscaled(sums: _Array, denominator: int) -> _Array:
+    return np.asarray(sums.astype(object) * (1 if denominator == 1 else Fraction(1, denominator)))
 
 
 def _kind_for(largest: int) -> type:

@@ -88,8 +88,8 @@ class Repeated(NamedTuple):
         pool = most if isinstance(most, Pool) else most.pool
         size = pool._plan().size
         size.taking(len(numbers.weights) * (size.steps + size.outcomes * (200 + size.digits)))
-        if most is pool and pool._replace and pool.size == pool._count:
-            return Counted(pool._sum_of_some(numbers))
+        if most is pool and (composed := pool._sum_of_some(numbers)) is not None:
+            return Counted(composed)
         sums = (
             _finite(Total(0, ((1, self.term(int(number))),)), "be rolled a rolled number of times")
             for number in tracked(numbers.outcomes, progress)

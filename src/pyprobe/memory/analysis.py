@@ -7,14 +7,14 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from pyprobe.backends.selector import Backend, select, thread_count
+from pyprobe.backends.selector import Backend, select, thread_count, vector_level
 from pyprobe.display import notebook, picture, view
 from pyprobe.errors import InputError, PyprobeWarning
 from pyprobe.exact import shown, to_exact, to_whole
 from pyprobe.memory import forgetting, four_copies, triples
 from pyprobe.memory.at_once import MAX_AT_ONCE_PAIRS, count_at_once
 from pyprobe.memory.figures import ExactFigures, LimitedFigures
-from pyprobe.memory.kernels import count_deals
+from pyprobe.memory.kernels import kernels_of
 from pyprobe.memory.position import Setup, check_size, checked_setup, hidden_pairs
 from pyprobe.memory.summary import Moments, from_mismatches
 from pyprobe.progress import Progress, portion
@@ -250,5 +250,5 @@ def _count_deals(
         if position.pairs - position.known > _SLOW_PYTHON_PAIRS:
             message = f"the python backend ({chosen.reason}) may need minutes for this many pairs"
             warnings.warn(message, PyprobeWarning, stacklevel=3)
-    game = hidden_pairs(position), position.known
-    return _Deals(count_deals(chosen.name, *game, threads, progress), chosen)
+    count, pairs = kernels_of(chosen.name).memory_deals, hidden_pairs(position)
+    return _Deals(count(pairs, position.known, threads, progress, vector_level()), chosen)

@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import Protocol, cast
 
-from pyprobe.backends.selector import BackendName, vector_level
+from pyprobe.backends.selector import BackendName
 from pyprobe.progress import Progress
 
 _MODULES = {
@@ -14,7 +14,12 @@ _MODULES = {
 
 
 class Kernels(Protocol):
-    """They count mismatches, and trust their arguments. Only those in C++ use several threads."""
+    """They count mismatches, and trust their arguments. Only C++ uses threads and vectors."""
+
+    def memory_deals(
+        self, pairs: int, known: int, threads: int, progress: Progress | None, simd: int, /
+    ) -> list[int]:
+        """How many deals have 0, 1, ... mismatches."""
 
     def memory_games(
         self,
@@ -32,13 +37,3 @@ class Kernels(Protocol):
 
 def kernels_of(backend: BackendName) -> Kernels:
     return cast(Kernels, import_module(_MODULES[backend]))
-
-
-def count_deals(
-    backend: BackendName, pairs: int, known: int, threads: int, progress: Progress | None
-) -> list[int]:
-    """How many deals have 0, 1, ... mismatches."""
-    vectors = [vector_level()] if backend == "cpp" else []
-    return list(
-        import_module(_MODULES[backend]).memory_deals(pairs, known, threads, progress, *vectors)
-    )

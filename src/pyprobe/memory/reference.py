@@ -8,7 +8,9 @@ from pyprobe.progress import Progress
 from pyprobe.stats.generator import Random
 
 
-def memory_deals(pairs: int, known: int, threads: int, progress: Progress | None) -> list[int]:
+def memory_deals(
+    pairs: int, known: int, threads: int, progress: Progress | None, simd: int
+) -> list[int]:
     """How many deals have 0, 1, ... mismatches. It runs on one thread."""
     # A row holds those counts for one number of wholly unseen pairs, by the singles known.
     unseen = pairs - known

@@ -130,7 +130,7 @@ cdef class _MemoryRecurrence:
         return int.from_bytes(digits, "little")
 
 
-def memory_deals(int64_t pairs, int64_t known, threads, progress):
+def memory_deals(int64_t pairs, int64_t known, threads, progress, simd):
     """How many deals have 0, 1, ... mismatches. It runs on one thread."""
     cdef _MemoryRecurrence rows = _MemoryRecurrence(pairs, known)
     cdef int64_t a, d, j, unseen = pairs - known

@@ -107,10 +107,8 @@ cdef class Scanner:
         if prize.credits == too_many():
             self.state = FAULT
             return False
-        if self.rules.keeps_records:
-            prize = Prize(0, self.screen.record)
         cdef uint64_t* total = weight_of(&self.histogram, prize)
-        if total == NULL or self.screen.out_of_memory:
+        if total == NULL:
             self.state = NO_MEMORY
             return False
         if self.histogram.words == 1:
@@ -150,7 +148,11 @@ cdef class Scanner:
             screens = play_spin(&self.screen, self.steps, &prize)
             if screens == 0:
                 self.state = FAULT
-            if screens == 0 or not self.add_spin(prize, column.weight):
+            elif rules.keeps_records and prize.credits != too_many():
+                prize = Prize(0, self.screen.record)
+                if self.screen.out_of_memory:
+                    self.state = NO_MEMORY
+            if self.state != PLAYING or not self.add_spin(prize, column.weight):
                 break
             if screens > 1:
                 memcpy(self.screen.columns, held, sizeof(held))

@@ -1,7 +1,7 @@
 """Games of several players, as blocks and JSON."""
 
 from pyprobe.memory.table import TableGame
-from pyprobe.memory.two_players import Duel
+from pyprobe.memory.two_players import Duel, Endings
 from pyprobe.reports.document import Block, Facts, Heading, Table
 from pyprobe.reports.json_output import Json, distribution, figure
 from pyprobe.reports.memory.lengths import histogram, position_json, setup_json
@@ -22,7 +22,7 @@ _ENDINGS = {
 }
 
 
-def duel_blocks(duel: Duel, with_lead: bool) -> list[Block]:
+def duel_blocks(duel: Duel, endings: Endings | None) -> list[Block]:
     rows = [[move, fraction(value), _MOVES[move]] for move, value in duel.move_values.items()]
     blocks: list[Block] = [
         Heading(f"{position_title(duel.position)}: two players at their best"),
@@ -35,21 +35,21 @@ def duel_blocks(duel: Duel, with_lead: bool) -> list[Block]:
         ),
         Table("", ["Move", "Lead", "Meaning"], rows, left=(0, 2)),
     ]
-    if with_lead:
-        endings = [(label, percent(getattr(duel, key))) for key, label in _ENDINGS.items()]
+    if endings:
+        chances = [(label, percent(getattr(endings, key))) for key, label in _ENDINGS.items()]
         note = "Of moves that are equally good, the players make the first in the table above."
-        blocks += [Facts("", endings), histogram(duel.lead, "final lead")._replace(note=note)]
+        blocks += [Facts("", chances), histogram(endings.lead, "final lead")._replace(note=note)]
     return blocks
 
 
-def duel_json(duel: Duel, with_lead: bool) -> Json:
+def duel_json(duel: Duel, endings: Endings | None) -> Json:
     return {
         "position": position_json(duel.position),
         "value": figure(duel.value),
         "best_moves": duel.best_moves,
         "move_values": {move: figure(value) for move, value in duel.move_values.items()},
-        **{key: figure(getattr(duel, key)) if with_lead else None for key in _ENDINGS},
-        "lead": distribution(duel.lead) if with_lead else None,
+        **{key: figure(getattr(endings, key)) if endings else None for key in _ENDINGS},
+        "lead": distribution(endings.lead) if endings else None,
     }
 
 
