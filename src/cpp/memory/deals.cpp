@@ -123,28 +123,29 @@ class Recurrence {
         const Moduli moduli = moduli_;  // A copy stays in registers, as no store can change it.
         const auto k = static_cast<double>(k_);
         const auto open = static_cast<double>(k_ + (2 * a));
-        Residues f;
-        Residues h;
+        static constexpr Residues kZero;
+        const Residues* f_before = &kZero;
+        const Residues* h_before = &kZero;
         std::size_t d = a;
-        if (a == 0 && !kHasKnown) f = f_[0] = deals_[d++] = Residues::all(1);
+        if (a == 0 && !kHasKnown) f_before = &(f_[0] = deals_[d++] = Residues::all(1));
         for (; d + a <= u_; ++d) {
             const double back = twice_m_less_one(a, d);
             PYPROBE_LANES
             for (std::size_t i = 0; i < kLanes; ++i) {
+                const double before = (*f_before)[i];
                 double f_rest = (2 * h_[d + 1][i]) - (back * f_[d][i]);
-                double h_rest = f[i] - (back * h_[d][i]);
+                double h_rest = before - (back * h_[d][i]);
                 if constexpr (kHasKnown) {
                     f_rest += k * e_[d][i];
-                    h_rest -= k * (f[i] + (2 * e_[d][i]));
+                    h_rest -= k * (before + (2 * e_[d][i]));
                 }
-                f[i] = f_[d][i] = moduli.reduced(i, (open * f[i]) + f_rest);
-                h[i] = h_[d][i] = moduli.reduced(i, ((open + 1) * h[i]) + ((2 * f[i]) + h_rest));
-            }
-            PYPROBE_LANES  // As one loop with the last, GCC 12 leaves it scalar.
-                for (std::size_t i = 0; i < kLanes; ++i) {
-                deals_[d][i] += c_[d][i] * f[i];
+                const double f = f_[d][i] = moduli.reduced(i, (open * before) + f_rest);
+                h_[d][i] = moduli.reduced(i, ((open + 1) * (*h_before)[i]) + ((2 * f) + h_rest));
+                deals_[d][i] += c_[d][i] * f;
                 c_[d][i] = c_[d + 1][i] + c_[d + 2][i];  // For the next row.
             }
+            f_before = &f_[d];
+            h_before = &h_[d];
         }
     }
 

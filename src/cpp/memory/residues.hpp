@@ -9,7 +9,7 @@
 
 // Goes before a loop over the lanes, which GCC would unroll first and then fail to vectorize.
 #if defined(__GNUC__) && !defined(__clang__)
-#define PYPROBE_LANES _Pragma("GCC ivdep") _Pragma("GCC unroll 2")
+#define PYPROBE_LANES _Pragma("GCC ivdep") _Pragma("GCC unroll 8")
 #else
 #define PYPROBE_LANES
 #endif
