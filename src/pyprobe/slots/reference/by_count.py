@@ -2,22 +2,22 @@
 
 from collections.abc import Iterator
 
-from pyprobe.slots.model.rules import Spin
+from pyprobe.slots.model.rules import NO_PRIZE, Spin
 from pyprobe.slots.reference.tiles import Cell, Tiles, counted_as, size_of
-from pyprobe.slots.reference.wins import Board, Win, fits, own_win, paying, target_win
+from pyprobe.slots.reference.wins import Board, Win, fitted_targets, own_win, paying, target_win
 from pyprobe.slots.spin.counts import Source
 
 
 def counted_wins(board: Board) -> list[Win]:
     """The wins of a game that pays anywhere or in clusters."""
-    spin, tiles = board.spin, board.tiles
+    spin, tiles, fitted = board.spin, board.tiles, fitted_targets(board.spin)
     wins: list[Win | None] = []
     for name in spin.pays:
         if name in spin.wilds:
             own = [cell for cell, tile in tiles.items() if tile.symbol == name]
             wins += [own_win(board, name, cells) for cells in _sets(spin, own)]
         else:
-            fitting = [cell for cell, tile in tiles.items() if fits(spin, tile.symbol, name)]
+            fitting = [cell for cell, tile in tiles.items() if name in fitted[tile.symbol]]
             wins += [
                 target_win(board, name, board.size(cells), cells) for cells in _sets(spin, fitting)
             ]
@@ -27,15 +27,15 @@ def counted_wins(board: Board) -> list[Win]:
 def scatter_wins(spin: Spin, tiles: Tiles) -> list[Win]:
     wins = []
     for name, scatter in spin.scatters.items():
-        cells = tuple(
-            cell
-            for cell, tile in tiles.items()
-            if scatter.on_reels[cell[0]]
-            and (tile.symbol in scatter.symbols or counted_as(spin, tile.symbol) in scatter.symbols)
-        )
+        symbols = {*scatter.symbols}
+        symbols.update(s for s in spin.counts_as if counted_as(spin, s) in scatter.symbols)
+        cells = [
+            c for c, tile in tiles.items() if tile.symbol in symbols and scatter.on_reels[c[0]]
+        ]
         count = sum(size_of(spin, tiles[cell].symbol) for cell in cells)
-        wins.append(Win(Source("scatter", name), count, scatter.prizes[count], cells))
-    return paying(wins)
+        if scatter.prizes[count] != NO_PRIZE:
+            wins.append(Win(Source("scatter", name), count, scatter.prizes[count], tuple(cells)))
+    return wins
 
 
 def _sets(spin: Spin, cells: list[Cell]) -> Iterator[list[Cell]]:

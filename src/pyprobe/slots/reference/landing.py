@@ -3,9 +3,9 @@
 from collections.abc import Container, Iterable
 
 from pyprobe.exact import Exact
-from pyprobe.slots.model.rules import Drop, Reel, Spin
+from pyprobe.slots.model.rules import Drop, Spin
 from pyprobe.slots.reference.chooser import Chooser, Question, Stops, at
-from pyprobe.slots.reference.tiles import TOP, Cell, Held, Tile, Tiles, reel_cells
+from pyprobe.slots.reference.tiles import TOP, Cell, Held, Tile, Tiles, once_for_each, reel_cells
 
 
 class Reels:
@@ -25,6 +25,9 @@ class Reels:
         landed: dict[Cell, Tile | str] = {}
         for reel in range(len(spin.reels)):
             symbols = self._symbols(reel, self._heights[reel], kept)
+            if not kept:
+                landed |= symbols
+                continue
             for row in range(self._heights[reel]):
                 landed[reel, row] = kept.get((reel, row)) or symbols[reel, row]
         dropped = self._drop(landed, kept)
@@ -32,8 +35,11 @@ class Reels:
             for place, reel in enumerate(spin.top_reel.over):
                 landed[reel, TOP] = self._top_symbol(place)
         tiles = self._shown(landed)
-        tiles |= {cell: tiles[cell]._replace(dropped=True) for cell in dropped}
-        return tiles | {cell: tiles[cell]._replace(held=True) for cell in kept}
+        for cell in dropped:
+            tiles[cell] = tiles[cell]._replace(dropped=True)
+        for cell in kept:
+            tiles[cell] = tiles[cell]._replace(held=True)
+        return tiles
 
     def refill(self, tiles: Tiles, removed: frozenset[Cell]) -> Tiles:
         """The next screen: what is left falls or slides into the gaps, and each strip goes on."""
@@ -63,12 +69,14 @@ class Reels:
         reel, position = self._spin.reels[number], self.positions[number]
         if position is None:
             return self._chooser.fill(reel, [(number, row) for row in range(rows)], hidden)
-        return {(number, row): _on_strip(reel, position + row) for row in range(rows)}
+        strip = reel.symbols
+        return {(number, row): strip[(position + row) % len(strip)] for row in range(rows)}
 
     def _top_symbol(self, place: int) -> str:
         position = self.positions[-1]
         assert position is not None
-        return _on_strip(self._spin.strips[-1], position + place)
+        strip = self._spin.strips[-1].symbols
+        return strip[(position + place) % len(strip)]
 
     def _drop(self, landed: dict[Cell, Tile | str], held: Iterable[Cell]) -> set[Cell]:
         """Put the drops on `landed`, and return their cells."""
@@ -98,8 +106,9 @@ class Reels:
 
     def _shown(self, landed: dict[Cell, Tile | str]) -> dict[Cell, Tile]:
         """Each bare symbol is new, and makes its draws. A top reel's come last in `landed`."""
+        plain = _plain_tiles(self._spin)
         tiles = {
-            cell: entry if isinstance(entry, Tile) else self._tile(cell, entry)
+            cell: plain.get(entry) or self._tile(cell, entry) if isinstance(entry, str) else entry
             for cell, entry in landed.items()
         }
         return dict(sorted(tiles.items())) if self._spin.top_reel else tiles
@@ -137,5 +146,8 @@ def with_draws(
     return Tile(symbol, landed, value, multiplier)
 
 
-def _on_strip(reel: Reel, stop: int) -> str:
-    return reel.symbols[stop % len(reel.symbols)]
+@once_for_each
+def _plain_tiles(spin: Spin) -> dict[str, Tile]:
+    """Those of the symbols that draw nothing."""
+    drawing = {*spin.reveals, *spin.values, *spin.wilds, *spin.boosts}
+    return {s: Tile(s, s) for reel in spin.strips for s in set(reel.symbols) - drawing}

@@ -1,16 +1,17 @@
 """Wins along paylines."""
 
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache, partial
 
 from pyprobe.exact import Exact
 from pyprobe.slots.model.rules import NO_PRIZE, Spin
-from pyprobe.slots.reference.tiles import Cell, size_of
+from pyprobe.slots.reference.tiles import Cell, once_for_each, size_of
 from pyprobe.slots.reference.wins import (
     Board,
     Win,
     combined,
     fits,
+    fitted_targets,
     own_win,
     paying,
     plain_win,
@@ -22,14 +23,23 @@ from pyprobe.slots.reference.wins import (
 )
 
 _KEPT_LINES = 16_384
+_Runs = tuple[tuple[str, int, int], ...]
 
 
 def line_wins(board: Board) -> Iterator[Win]:
-    for number, line in enumerate(board.spin.lines):
-        cells = list(enumerate(line))
+    spin, symbols = board.spin, {cell: tile.symbol for cell, tile in board.tiles.items()}
+    needs_a_run, runs_of = spin.direction == "left" and not spin.patterns, _run_reader(spin)
+    for number, cells in enumerate(_cells_of_lines(spin)):
+        if needs_a_run and not runs_of(tuple(map(symbols.__getitem__, cells))):
+            continue
         for win in _line_pays(board, cells):
             beaten = tuple(_on_line(board, loser, number, cells) for loser in win.beaten)
             yield _on_line(board, win, number, cells)._replace(beaten=beaten)
+
+
+@once_for_each
+def _cells_of_lines(spin: Spin) -> list[list[Cell]]:
+    return [list(enumerate(line)) for line in spin.lines]
 
 
 def _on_line(board: Board, win: Win, number: int, cells: list[Cell]) -> Win:
@@ -62,7 +72,7 @@ def _line_pays(board: Board, cells: list[Cell]) -> list[Win]:
 def _run_pays(board: Board, cells: Sequence[Cell]) -> list[Win]:
     """What the runs from the first of these cells pay: one win, or none."""
     spin = board.spin
-    runs = _paying_runs(spin, tuple(board.symbols(cells)))
+    runs = _run_reader(spin)(tuple(board.symbols(cells)))
     if not runs:
         return []
     of_wilds = paying(own_win(board, name, cells[:n]) for name, n, _ in runs if name in spin.wilds)
@@ -81,14 +91,21 @@ def _run_pays(board: Board, cells: Sequence[Cell]) -> list[Win]:
     return _chosen(max(past_wilds or of_wilds, key=worth), of_wilds + past_wilds)
 
 
-@lru_cache(_KEPT_LINES)
-def _paying_runs(spin: Spin, symbols: tuple[str, ...]) -> tuple[tuple[str, int, int], ...]:
+@once_for_each
+def _run_reader(spin: Spin) -> Callable[[tuple[str, ...]], _Runs]:
+    return lru_cache(_KEPT_LINES)(partial(_paying_runs, spin))
+
+
+def _paying_runs(spin: Spin, symbols: tuple[str, ...]) -> _Runs:
     """Each row of pays whose run has a prize, with its cells and its length, the longest first."""
-    runs = []
+    runs, fitted = [], fitted_targets(spin)
     for name, row in spin.pays.items():
-        joins = stands_for if name in spin.wilds else fits
         cells = length = 0
-        while cells < len(symbols) and joins(spin, symbols[cells], name):
+        while cells < len(symbols) and (
+            stands_for(spin, symbols[cells], name)
+            if name in spin.wilds
+            else name in fitted[symbols[cells]]
+        ):
             length += size_of(spin, symbols[cells])
             cells += 1
         if cells and row[length] != NO_PRIZE:

@@ -1,7 +1,7 @@
 """A screen as the reference holds it: what lies on each cell."""
 
-from collections.abc import Mapping
-from typing import NamedTuple
+from collections.abc import Callable, Mapping
+from typing import NamedTuple, TypeVar
 
 from pyprobe.exact import Exact
 from pyprobe.slots.model.rules import Spin
@@ -10,6 +10,7 @@ Cell = tuple[int, int]
 """A reel and a row, both from 0."""
 TOP = -1
 """The row of a top reel's cells."""
+_Table = TypeVar("_Table")
 
 
 class Tile(NamedTuple):
@@ -35,6 +36,19 @@ Held = tuple[tuple[Cell, Tile | str], ...]
 """Held cells in order. A bare symbol is held as it landed, and is revealed on each spin."""
 Levels = tuple[tuple[Cell, int], ...]
 """The positions whose level of cell multipliers is above 0, in order."""
+
+
+def once_for_each(make: Callable[[Spin], _Table]) -> Callable[[Spin], _Table]:
+    """Keeps a table with its spin. A cache would compare the whole rules of equal spins."""
+    name = f"{make.__module__}.{make.__name__}"
+
+    def kept(spin: Spin) -> _Table:
+        tables: dict[str, _Table] = vars(spin)
+        if name not in tables:
+            tables[name] = make(spin)
+        return tables[name]
+
+    return kept
 
 
 def reel_cells(tiles: Tiles, reel: int) -> list[Cell]:

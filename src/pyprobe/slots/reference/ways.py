@@ -7,16 +7,16 @@ from math import prod
 
 from pyprobe.errors import LimitError
 from pyprobe.slots.model.rules import NO_PRIZE
-from pyprobe.slots.reference.tiles import Cell, reel_cells
+from pyprobe.slots.reference.tiles import Cell
 from pyprobe.slots.reference.wins import (
     Board,
     Win,
     fits,
+    fitted_targets,
     own_win,
     paying,
     stands_for,
     target_win,
-    targets,
     worth,
 )
 
@@ -24,6 +24,8 @@ MAX_SPELLINGS = 2_000_000
 
 Choices = list[list[list[Cell]]]
 """For each reel of a run, the cells that may be chosen there, in groups that pay alike."""
+_Groups = dict[tuple[str, int, int | None], list[Cell]]
+"""The cells of a reel, by their symbol and their multipliers."""
 
 
 def ways_wins(board: Board) -> list[Win]:
@@ -40,12 +42,14 @@ def ways_wins(board: Board) -> list[Win]:
 
 def _every_way(board: Board) -> Iterator[Win]:
     spin = board.spin
-    reels = [reel_cells(board.tiles, reel) for reel in range(len(spin.reels))]
-    for target in targets(spin):
-        choices = _choices(board, reels, partial(fits, spin, target=target))
-        if spin.pays[target][len(choices)] != NO_PRIZE:
-            yield from _through(board, choices, partial(target_win, board, target, len(choices)))
-    if choices := _choices(board, reels, lambda symbol: symbol in spin.wilds):
+    reels, fitted = _alike_cells(board), fitted_targets(spin)
+    reached = [frozenset[str]().union(*[fitted[key[0]] for key in groups]) for groups in reels]
+    for target in filter(reached[0].__contains__, spin.pays):
+        length = next((n for n, fitting in enumerate(reached) if target not in fitting), len(reels))
+        if spin.pays[target][length] != NO_PRIZE:
+            choices = _choices(reels, partial(fits, spin, target=target))
+            yield from _through(board, choices, partial(target_win, board, target, length))
+    if choices := _choices(reels, spin.wilds.__contains__):
         yield from _through(board, choices, partial(_wilds_win, board))
 
 
@@ -60,18 +64,21 @@ def _wilds_win(board: Board, way: Sequence[Cell]) -> Win | None:
     return max(paying(own), key=worth, default=None)
 
 
-def _choices(board: Board, reels: list[list[Cell]], allowed: Callable[[str], bool]) -> Choices:
+def _alike_cells(board: Board) -> list[_Groups]:
+    reels: list[_Groups] = [{} for _ in board.spin.reels]
+    factors = board.factors
+    for cell, tile in board.tiles.items():
+        key = tile.symbol, tile.multiplier, factors.get(cell)
+        reels[cell[0]].setdefault(key, []).append(cell)
+    return reels
+
+
+def _choices(reels: list[_Groups], allowed: Callable[[str], bool]) -> Choices:
     choices: Choices = []
-    for cells in reels:
-        alike: dict[tuple[str, int, int], list[Cell]] = {}
-        for cell in cells:
-            tile = board.tiles[cell]
-            if allowed(tile.symbol):
-                key = (tile.symbol, tile.multiplier, board.factors.get(cell, 1))
-                alike.setdefault(key, []).append(cell)
-        if not alike:
+    for groups in reels:
+        if not (fitting := [cells for key, cells in groups.items() if allowed(key[0])]):
             break
-        choices.append(list(alike.values()))
+        choices.append(fitting)
     return choices
 
 

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from pyprobe.exact import Exact
 from pyprobe.slots.model.rules import NO_PRIZE, Prize, Spin
-from pyprobe.slots.reference.tiles import Cell, Tiles, counted_as, size_of
+from pyprobe.slots.reference.tiles import Cell, Tiles, counted_as, once_for_each, size_of
 from pyprobe.slots.spin.counts import Source
 
 
@@ -48,10 +48,6 @@ class Board(NamedTuple):
         return sum(size_of(self.spin, self.tiles[cell].symbol) for cell in cells)
 
 
-def targets(spin: Spin) -> list[str]:
-    return [name for name in spin.pays if name not in spin.wilds]
-
-
 def fits(spin: Spin, symbol: str, target: str) -> bool:
     if symbol == target:
         return True
@@ -61,6 +57,22 @@ def fits(spin: Spin, symbol: str, target: str) -> bool:
     if (alias := counted_as(spin, symbol)) != symbol and fits(spin, alias, target):
         return True
     return target in spin.groups and symbol in spin.groups[target]
+
+
+class _Fitted(dict[str, frozenset[str]]):
+    def __init__(self, spin: Spin) -> None:
+        self._spin = spin
+
+    def __missing__(self, symbol: str) -> frozenset[str]:
+        targets = (name for name in self._spin.pays if name not in self._spin.wilds)
+        self[symbol] = frozenset(name for name in targets if fits(self._spin, symbol, name))
+        return self[symbol]
+
+
+@once_for_each
+def fitted_targets(spin: Spin) -> Mapping[str, frozenset[str]]:
+    """The rows of pays that each symbol fits, apart from the wilds' own."""
+    return _Fitted(spin)
 
 
 def stands_for(spin: Spin, symbol: str, wild: str) -> bool:
