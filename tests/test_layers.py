@@ -7,7 +7,7 @@ from tests.test_imports import MODULES, imported_by
 
 # Lowest first. A package imports only itself and those in earlier rows.
 LAYERS = [
-    "errors version lazy progress slots.former_modules",
+    "errors collector version lazy progress slots.former_modules",
     "exact files",
     "text",
     "display tables backends",

@@ -1,5 +1,8 @@
 """The one family of errors that pyprobe raises, and its warning."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class PyprobeError(Exception):
     """The base of every error that pyprobe raises on purpose."""
@@ -19,3 +22,14 @@ class BackendError(PyprobeError):
 
 class PyprobeWarning(UserWarning):
     """The result is right, but the input looks like a mistake or the run will be long."""
+
+
+@contextmanager
+def naming(place: object) -> Iterator[None]:
+    """Start the message of any `InputError` with the file or key that it is about, if given."""
+    try:
+        yield
+    except InputError as error:
+        if not place:
+            raise
+        raise type(error)(f"{place}: {error}") from None

@@ -54,6 +54,13 @@ def to_exact(value: object, name: str) -> Exact:
     raise InputError(f"{name} must be a finite number, not {shown(value)}")
 
 
+def without_percent(value: object) -> tuple[object, Fraction]:
+    """A share that may be written as "96%": its digits, and their unit."""
+    if isinstance(value, str) and value.rstrip().endswith("%"):
+        return value.rstrip()[:-1], Fraction(1, 100)
+    return value, Fraction(1)
+
+
 def to_whole(value: object, name: str, lowest: int = 0, limit: int | None = None) -> int:
     """Check a whole number. Native code would silently truncate Fraction(7, 2)."""
     if type(value) is not int:

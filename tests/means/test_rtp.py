@@ -90,12 +90,21 @@ def test_counts_decide_the_rtp_of_line_wins():
         ({"wins": "anywhere", "lines": None}, "anywhere wins depend on the order"),
         ({"wins": "clusters", "lines": None}, "clusters"),
         ({"cascade": {}}, "with cascades"),
+        ({"cascade": {}, "independent": True}, "with cascades"),
+        ({"cascade": {}, "events": [{"pay": 1}]}, "with cascades"),
     ],
 )
 def test_what_the_columns_cannot_decide_is_refused_by_name(keys, named):
     spec = {key: value for key, value in (COUNTS | keys).items() if value is not None}
     with pytest.raises(InputError, match=named):
         slots.rtp(quiet_game(spec))
+
+
+def test_the_breakdown_leaves_out_the_free_spins_that_a_line_awards():
+    pays = {"A": {2: {"pay": 9, "spins": 1}}}
+    spec = {"rows": 2, "reels": [{"A": 1, "S": 2}] * 2, "lines": [[0, 0]], "pays": pays}
+    found = slots.rtp_breakdown(quiet_game(spec | {"scatters": {"S": {"pays": {2: 1}}}}))
+    assert (found.partial_rtp, found.left_out) == (1, ("scatter S", "mode free"))
 
 
 def test_a_dict_is_not_a_game():

@@ -1,14 +1,17 @@
 """Games and shorthands for the tests of runs."""
 
 import random
+from collections import namedtuple
 
 import pytest
 
 from pyprobe.backends.selector import why_missing
 from pyprobe.slots.round.lowering import label_of, spins_of
 from pyprobe.slots.run import RunOptions
-from pyprobe.slots.run.counting import Run, SpinCounter
+from pyprobe.slots.run.counting import SpinCounter
 from pyprobe.slots.spin.request import PLAIN
+
+Run = namedtuple("Run", "counts backend backend_reason method")
 
 
 def needs(name):

@@ -82,7 +82,6 @@ def test_closed_forms(keys, rtp, variance, hit_rate, numbers):
     result = slots.analyze(game(keys))
     assert isinstance(result.rtp, Fraction if numbers == "fractions" else Bounded)
     check(result.rtp, Fraction(rtp))
-    check(slots.rtp(game(keys)), Fraction(rtp))
     check(result.variance, Fraction(variance))
     check(result.hit_rate, Fraction(hit_rate))
     assert sum(float(part.rtp) for part in result.rtp_parts) == pytest.approx(float(result.rtp))

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
 from types import MappingProxyType
 from typing import Any
 
-from pyprobe.errors import InputError, PyprobeWarning
+from pyprobe.errors import InputError, PyprobeWarning, naming
 from pyprobe.exact import Exact, shown
 from pyprobe.files import PathLike, replacing
 from pyprobe.slots.files.loading import read_game, with_files
@@ -137,17 +136,19 @@ def load(path: PathLike) -> Game:
     if file.suffix.lower() in (".xlsx", ".xlsm"):
         from pyprobe.slots.files.workbook.edited_cells import read_workbook
 
-        return _make(plain_spec(read_workbook(file)), (file.absolute(),), file.stem, f"{file}: ")
-    with _naming(f"{file}: "):
+        return _make(plain_spec(read_workbook(file)), (file.absolute(),), file.stem, file)
+    with naming(file):
         spec, paths = with_files(plain_spec(read_document(file)), file.parent)
-    return _make(spec, (file.absolute(), *paths), file.stem, source=f"{file}: ")
+    return _make(spec, (file.absolute(), *paths), file.stem, file)
 
 
-def _make(spec: Spec, inputs: tuple[Path, ...], file_stem: str = "", source: str = "") -> Game:
-    with _naming(source):
+def _make(
+    spec: Spec, inputs: tuple[Path, ...], file_stem: str = "", file: Path | None = None
+) -> Game:
+    with naming(file):
         loaded = read_game(spec)
     for warning in loaded.warnings:
-        warnings.warn(source + warning, PyprobeWarning, stacklevel=3)
+        warnings.warn(f"{file}: {warning}" if file else warning, PyprobeWarning, stacklevel=3)
 
     def assemble(keys: Spec, rules: Rules) -> Game:
         made = Game.__new__(Game)
@@ -168,13 +169,3 @@ def to_game(game: object, call: str) -> Game:
             f"{call} needs a Game, from slots.load or Game.from_dict, not {shown(game)}"
         )
     return game
-
-
-@contextmanager
-def _naming(source: str) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        if not source:
-            raise
-        raise type(error)(f"{source}{error}") from None

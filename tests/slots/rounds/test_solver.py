@@ -49,7 +49,9 @@ def test_a_fair_walk_has_the_gamblers_moments(length):
     solution = Solution(walk(length))
     assert solution.round_mean == solution.totals[Played("free", 0)] == length - 1
     assert solution.round_variance == Fraction((length - 1) * ((length - 1) ** 2 - 1), 3)
-    assert solution.visits(1) == Fraction(2 * (length - 1), length)
+    assert solution.add_up(lambda form: [(form is solution.graph[1], 1)])[True] == Fraction(
+        2 * (length - 1), length
+    )
 
 
 @pytest.mark.parametrize("length", [9, 1500])
@@ -67,7 +69,7 @@ def test_fractions_solve_the_equations_and_floats_hold_them(seed, monkeypatch):
     exact = Solution(graph)
     for node, step in graph.items():
         assert exact.moments(step) == (exact.mean(node), exact.variance(node))
-    paid = sum(exact.visits(n) * e.chance * e.credits.mean for n in graph for e in graph[n].edges)
+    paid = exact.add_up(lambda step: ((None, e.chance * e.credits.mean) for e in step.edges))[None]
     assert paid == exact.round_mean
     monkeypatch.setattr(solver, "MAX_EXACT_CUTS", 0)
     bounded = Solution(graph)

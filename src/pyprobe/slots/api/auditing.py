@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from pyprobe.errors import InputError
+from pyprobe.errors import InputError, naming
 from pyprobe.exact import to_whole
 from pyprobe.files import PathLike
 from pyprobe.progress import Progress
@@ -36,9 +36,7 @@ def audit(
     figures = game if isinstance(game, Analysis) else analyze(to_game(game, "audit"))
     reader = RoundReader(figures.game._rules, first_stop, wins_only)
     auditor = Auditor(figures, reader.modes, first_stop)
-    try:
+    with naming(log):
         for rounds in reader.read(read_rows(Path(log), progress)):
             auditor.add(rounds)
         return auditor.findings(confidence)
-    except InputError as error:
-        raise type(error)(f"{log}: {error}") from None

@@ -2,12 +2,10 @@
 
 import json
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 from pyprobe.backends.selector import select
-from pyprobe.errors import BackendError, InputError
+from pyprobe.errors import BackendError, InputError, naming
 from pyprobe.exact import shown, to_whole
 from pyprobe.files import PathLike
 from pyprobe.progress import Progress, portion
@@ -63,7 +61,7 @@ def _write_books(
 ) -> list[BookMode]:
     for name, bet in bets.items():
         if counters := bet._rules.modes[BASE].counters:
-            with _naming(name):
+            with naming(_place(name)):
                 raise InputError(
                     "Stake Engine draws each round by itself, and this game keeps state between "
                     f"paid spins: the counters {', '.join(map(shown, counters))}"
@@ -77,7 +75,7 @@ def _write_books(
     modes = []
     for number, (name, bet) in enumerate(bets.items()):
         part = portion(progress, number / len(bets), 1 / len(bets))
-        with _naming(name):
+        with naming(_place(name)):
             figures = analyze(bet, progress=portion(part, 0, 0.1))
             rest = portion(part, 0.1, 0.9)
             modes.append(
@@ -93,7 +91,7 @@ def _write_json(folder: Path, bets: dict[str, Game], progress: Progress | None) 
 
     sets = []
     for number, name in enumerate(bets):
-        with _naming(name):
+        with naming(_place(name)):
             part = portion(progress, number / len(bets), 1 / len(bets))
             sets.append(write_bet(folder, name, bets, part))
     write_checksums(folder)
@@ -111,9 +109,5 @@ def _by_file_name(game: Game) -> dict[str, Game]:
     return bets
 
 
-@contextmanager
-def _naming(bet: str) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise type(error)(f"in the bet {bet}: {error}" if bet != BASE else str(error)) from None
+def _place(bet: str) -> str:
+    return "" if bet == BASE else f"in the bet {bet}"

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -20,12 +20,11 @@ if TYPE_CHECKING:
 
     from pyprobe.slots.api.simulation import Simulation
     from pyprobe.slots.tuning.brief import Brief
+    from pyprobe.slots.tuning.brief_keys import BriefSource
 
 MAX_VERSIONS = 12
 
 _WORKBOOK, _PAGE = (".xlsx",), (".html", ".htm")
-
-BriefSource = PathLike | Mapping[str, Any]
 
 
 def report(

@@ -3,12 +3,12 @@
 from dataclasses import dataclass, field, replace
 from functools import cache
 
-from pyprobe.errors import InputError
+from pyprobe.errors import naming
 from pyprobe.slots.figures.par import ParRow, par_rows
 from pyprobe.slots.figures.solved_round import RtpPart, SolvedRound
 from pyprobe.slots.game import Game, to_game
 from pyprobe.slots.model.rules import BASE, Rules, Variant
-from pyprobe.slots.round.lowering import is_plain, spins_of
+from pyprobe.slots.round.lowering import spins_of
 from pyprobe.slots.round.solver import Figure
 from pyprobe.slots.run.counting import SpinCounter
 from pyprobe.slots.run.options import RunOptions
@@ -21,8 +21,8 @@ def rtp(game: Game) -> Figure:
 
     It comes from each reel's weighted columns, so it takes about a millisecond whatever the
     cycle, and needs no compiled code. Raises `InputError` for cascades and clusters, and for
-    whatever depends on the order of reels that are given as counts. A game with events, state or
-    cells that draw is counted where it must be, as by `analyze`.
+    whatever depends on the order of reels that are given as counts. Any other game with events,
+    state or cells that draw is counted where it must be, as by `analyze`.
 
     >>> rtp(Game.from_dict({"reels": ["A B", "A B"], "pays": {"A": {2: 3}}}))
     Fraction(3, 4)
@@ -32,23 +32,13 @@ def rtp(game: Game) -> Figure:
 
 def _solved(rules: Rules) -> SolvedRound:
     for (mode, _), spin in spins_of(rules):
-        try:
-            if why_not("means", spin) is None or not _must_count(rules):
+        # Cascades and clusters can take minutes to count, and need the options of `analyze`.
+        if spin.cascade or spin.wins == "clusters" or why_not("means", spin) is None:
+            with naming("" if mode == BASE else f"in modes.{mode}"):
                 check_scope(spin)
-        except InputError as error:
-            if mode == BASE:
-                raise
-            raise type(error)(f"in modes.{mode}: {error}") from None
     counter = cache(lambda: SpinCounter("", RunOptions()))  # Most games never load a backend.
     return SolvedRound(
         rules, lambda spin, request, label: counter()(spin, request, label), means_only=True
-    )
-
-
-def _must_count(rules: Rules) -> bool:
-    """Whether the mean needs a count anyway, cascades and clusters apart."""
-    return not all(is_plain(rules, name) for name in rules.modes) or any(
-        why_not("means", replace(spin, cascade=None, wins="lines")) for _, spin in spins_of(rules)
     )
 
 
@@ -82,7 +72,9 @@ def rtp_breakdown(game: Game) -> RtpBreakdown:
         left_out += [f"scatter {name}" for name in scatters]
         left_out += [f"mode {name}" for name in rules.modes if name != BASE]
         variants = tuple(Variant(w, replace(spin, scatters={})) for w, spin in paid.variants)
-        rules = replace(rules, modes={BASE: replace(paid, variants=variants)}, draws={})
+        rules = replace(
+            rules, modes={BASE: replace(paid, variants=variants, retrigger=False)}, draws={}
+        )
     solved = _solved(rules)
     whole, partial = (None, solved.rtp) if left_out else (solved.rtp, None)
     parts, rows = solved.rtp_parts(), tuple(par_rows(solved))

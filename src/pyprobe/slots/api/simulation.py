@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal, overload
 
 from pyprobe.display import notebook, picture, view
 from pyprobe.errors import InputError, PyprobeWarning
-from pyprobe.exact import shown, to_exact, to_whole
+from pyprobe.exact import shown, to_exact, to_whole, without_percent
 from pyprobe.files import PathLike
 from pyprobe.progress import Progress
 from pyprobe.slots.figures.exact import Figures
@@ -213,11 +213,8 @@ def to_stop(rounds: object, precision: object) -> tuple[int | None, float | None
     most = None if rounds is None else to_whole(rounds, "rounds", 1, MAX_ROUNDS)
     if precision is None:
         return most, None
-    text = precision.strip() if isinstance(precision, str) else ""
-    if text.endswith("%"):
-        share = Fraction(to_exact(text[:-1], "precision"), 100)
-    else:
-        share = Fraction(to_exact(precision, "precision"))
+    digits, unit = without_percent(precision)
+    share = to_exact(digits, "precision") * unit
     if not _FINEST_PRECISION <= share < 1:
         raise InputError(
             "precision is a share of the bet, from 1e-12 to below 1, like 0.001 or 0.1%, "

@@ -5,7 +5,9 @@ from typing import Any
 from pyprobe.slots.api import analysis, simulation
 from pyprobe.slots.figures import round_figures, simulated
 from pyprobe.slots.model.rules import Rules
-from pyprobe.slots.run.counting import Run, SpinCounter
+from pyprobe.slots.round.lowering import spins_of
+from pyprobe.slots.run import RunOptions
+from pyprobe.slots.run.counting import SpinCounter
 from pyprobe.slots.spin.counts import SpinCounts
 
 
@@ -17,9 +19,11 @@ class _Upgrade:
 
 class Analysis(_Upgrade):
     def __setstate__(self, state: dict[str, Any]) -> None:
-        game, (counts, *how) = state["_game"], state["_run"].fields
-        run = Run({place: SpinCounts.of(*old.fields) for place, old in counts.items()}, *how)
-        counter = SpinCounter.holding(game._rules, run)
+        game = state["_game"]
+        counter = SpinCounter("", RunOptions(), game._rules)
+        counts, counter.backend, counter.backend_reason, method = state["_run"].fields
+        spins = spins_of(game._rules)
+        counter.adopt({spin: SpinCounts.of(*counts[at].fields) for at, spin in spins}, method)
         self._become(analysis.Analysis(game, counter, state["_options"]))
 
 

@@ -7,10 +7,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from math import inf
+from typing import TYPE_CHECKING
 
 from pyprobe.backends.selector import thread_count, why_missing
 from pyprobe.display import notebook
-from pyprobe.errors import BackendError, InputError, PyprobeWarning
+from pyprobe.errors import BackendError, InputError, PyprobeWarning, naming
 from pyprobe.exact import Exact, shown, to_exact, to_whole
 from pyprobe.progress import Progress, portion
 from pyprobe.slots.api.analysis import Analysis, analyze
@@ -25,6 +26,9 @@ from pyprobe.slots.tuning.contradictions import refuse_contradictions
 from pyprobe.slots.tuning.design_space import DesignSpace, PayChange, StopChange
 from pyprobe.stats.base import Number
 from pyprobe.stats.generator import choose_seed
+
+if TYPE_CHECKING:
+    from pyprobe.slots.tuning.tuner import TunerSettings
 
 DEFAULT_TIME_LIMIT = 60
 DEFAULT_MOST_ROUNDS = 100_000_000
@@ -101,8 +105,12 @@ def tune(
     and comes with a warning. A brief that contradicts itself raises `InputError`.
     """
     game = to_game(game, "tune")
-    options = _Options.checked(seed, time_limit, simulate, rounds, threads)
-    return _tuned(game, read_brief(brief, game), bool(fewest_changes), options, progress)
+    settings = _settings(seed, time_limit, simulate, rounds, threads)
+    return _tuned(
+        game,
+        read_brief(brief, game),
+        settings._replace(fewest_changes=bool(fewest_changes), progress=progress),
+    )
 
 
 def versions(
@@ -126,7 +134,7 @@ def versions(
     those of `tune`, and the time limit is for each version.
     """
     game = to_game(game, "versions")
-    options = _Options.checked(seed, time_limit, simulate, rounds, threads)
+    settings = _settings(seed, time_limit, simulate, rounds, threads)
     briefs = _version_briefs(game, rtps, brief, tolerance)
     found: list[Tuned] = []
     for place, own in enumerate(briefs):
@@ -135,7 +143,7 @@ def versions(
         with warnings.catch_warnings(action="ignore", category=PyprobeWarning):
             start = start.replace(name=f"{game.name[:150]} {percent_name(100 * rtp)}%")
         share = portion(progress, place / len(briefs), 1 / len(briefs))
-        found.append(_tuned(start, own, True, options, share))
+        found.append(_tuned(start, own, settings._replace(fewest_changes=True, progress=share)))
     return tuple(found)
 
 
@@ -163,49 +171,33 @@ def _version_briefs(
         for middle in middles
     ]
     for middle, each in zip(middles, briefs, strict=True):
-        try:
+        with naming(f"the brief at an RTP of {float(middle):.2%}"):
             refuse_contradictions(each, game._rules.max_win)
-        except InputError as error:
-            raise InputError(f"the brief at an RTP of {float(middle):.2%}: {error}") from None
     return briefs
 
 
-@dataclass(frozen=True)
-class _Options:
-    seed: int
-    seconds: float
-    simulate: bool | None
-    rounds: int
-    threads: int
+def _settings(
+    seed: int | None, limit: Number | None, simulate: object, rounds: int, threads: int | None
+) -> TunerSettings:
+    if reason := why_missing("cpp"):
+        raise BackendError(f"tuning needs the C++ core, which is missing, as {reason}")
+    from pyprobe.slots.tuning.tuner import TunerSettings
 
-    @classmethod
-    def checked(
-        cls,
-        seed: int | None,
-        limit: Number | None,
-        simulate: object,
-        rounds: int,
-        threads: int | None,
-    ) -> _Options:
-        if reason := why_missing("cpp"):
-            raise BackendError(f"tuning needs the C++ core, which is missing, as {reason}")
-        seconds = inf if limit is None else float(min(to_exact(limit, "time_limit"), 10**9))
-        if seconds <= 0:
-            raise InputError(f"time_limit must be above 0, not {shown(limit)}")
-        if simulate is not None and not isinstance(simulate, bool):
-            raise InputError(f"simulate must be True, False or None, not {shown(simulate)}")
-        rounds = to_whole(rounds, "rounds", 1, MAX_ROUNDS)
-        return cls(choose_seed(seed), seconds, simulate, rounds, thread_count(threads))
+    seconds = inf if limit is None else float(min(to_exact(limit, "time_limit"), 10**9))
+    if seconds <= 0:
+        raise InputError(f"time_limit must be above 0, not {shown(limit)}")
+    if simulate is not None and not isinstance(simulate, bool):
+        raise InputError(f"simulate must be True, False or None, not {shown(simulate)}")
+    rounds = to_whole(rounds, "rounds", 1, MAX_ROUNDS)
+    return TunerSettings(choose_seed(seed), seconds, simulate, rounds, thread_count(threads))
 
 
-def _tuned(
-    game: Game, brief: Brief, fewest: bool, options: _Options, progress: Progress | None
-) -> Tuned:
-    from pyprobe.slots.tuning.tuner import Settings, Tuner
+def _tuned(game: Game, brief: Brief, settings: TunerSettings) -> Tuned:
+    from pyprobe.slots.tuning.tuner import Tuner
 
+    seed, threads, progress = settings.seed, settings.threads, settings.progress
     if progress is not None and not callable(progress):
         raise InputError(f"progress must be a function, not {shown(progress)}")
-    seed, threads = options.seed, options.threads
 
     def count(each: Game, watch: Progress | None) -> Analysis:
         return analyze(each, threads=threads, progress=watch)
@@ -213,8 +205,7 @@ def _tuned(
     def play(each: Game, rounds: int, sample: int, watch: Progress | None) -> Simulation:
         return simulate_game(each, rounds=rounds, seed=sample, threads=threads, progress=watch)
 
-    space = DesignSpace(game, brief, seed, keeps_lengths=fewest)
-    settings = Settings(seed, fewest, options.seconds, options.simulate, options.rounds, progress)
+    space = DesignSpace(game, brief, seed, keeps_lengths=settings.fewest_changes)
     tuner = Tuner(space, settings, count, play)
     best = tuner.run()
     design, result, check = best.design, best.result, best.check

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import warnings
 from abc import abstractmethod
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property, partial
@@ -12,22 +12,15 @@ from itertools import islice
 from math import lcm
 from typing import TYPE_CHECKING
 
-from pyprobe.errors import InputError, PyprobeWarning
+from pyprobe.errors import InputError, PyprobeWarning, naming
 from pyprobe.exact import Exact, shown, to_exact
 from pyprobe.progress import Progress
 from pyprobe.slots.figures import odds, other_bets, par, triggered, verdicts
-from pyprobe.slots.figures.round_figures import (
-    BAND_EDGES,
-    BandRtp,
-    Capped,
-    RoundFigures,
-    WinBand,
-    z_of,
-)
+from pyprobe.slots.figures.round_figures import Capped, RoundFigures, z_of
 from pyprobe.slots.figures.solved_round import RtpPart, SolvedRound
 from pyprobe.slots.game import Game
 from pyprobe.slots.model.rules import BASE, Rules
-from pyprobe.slots.round.amounts import NoTableError, direct_pay
+from pyprobe.slots.round.amounts import BAND_EDGES, NoTableError, direct_pay
 from pyprobe.slots.round.lowering import spins_of
 from pyprobe.slots.round.ranges import product, root, total
 from pyprobe.slots.round.solver import Figure
@@ -337,10 +330,8 @@ class Figures(RoundFigures):
         """The RTP of each other bet. Analyze `game.bets[name]` for its other figures."""
         rows = []
         for name, other in self._game.bets.items():
-            try:
+            with naming(f"in bets.{name}"):
                 rows.append(other_bets.OtherBet(name, other.bet, *self._rtps_of(other)))
-            except InputError as error:
-                raise type(error)(f"in bets.{name}: {error}") from None
         return tuple(rows)
 
     @cached_property
@@ -412,12 +403,9 @@ class Figures(RoundFigures):
     def _simulate(self, rules: Rules, progress: Progress | None) -> SimulatedFigures:
         """The rounds from which figures are estimated where there is no distribution."""
 
-    def _estimated_bands(self, edges: Iterable[Number] | None) -> list[tuple[WinBand, BandRtp]]:
-        if not self.no_distribution:
-            return []
-        from pyprobe.slots.figures.estimated_round import estimated_bands
-
-        return estimated_bands(self._sample(), self._sample(), edges)
+    @property
+    def _band_sample(self) -> SimulatedFigures | None:
+        return self._sample() if self.no_distribution else None
 
     def _rtps_of(self, bet: Game) -> tuple[Figure, Figure | Estimate | None]:
         """Before and after any `max_win`."""

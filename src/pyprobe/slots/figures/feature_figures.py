@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
@@ -10,18 +10,17 @@ from math import ceil
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from pyprobe.exact import Exact, shown, simplest
-from pyprobe.slots.figures.round_figures import BAND_EDGES, BandRtp, WinBand, WinFigures
+from pyprobe.slots.figures.round_figures import WinFigures
 from pyprobe.slots.figures.solved_round import SolvedRound
 from pyprobe.slots.figures.triggered import starts_of
 from pyprobe.slots.model.rules import BASE, Award, Rules, Variant
-from pyprobe.slots.round.amounts import NoTableError
+from pyprobe.slots.round.amounts import BAND_EDGES, NoTableError
 from pyprobe.slots.round.graph import Amount, Child, Edge, Ended, Form, Retriggered, Step
 from pyprobe.slots.round.lowering import spins_of
 from pyprobe.slots.round.ranges import as_chance, ends, quotient, root, share, total
 from pyprobe.slots.round.solver import Figure, Moments
 from pyprobe.slots.spin.counts import RAREST_NUMBER
 from pyprobe.slots.spin.methods import is_independent_cascade
-from pyprobe.stats.base import Number
 
 if TYPE_CHECKING:
     from pyprobe.slots.figures.simulated import SimulatedFigures
@@ -176,15 +175,8 @@ class FeatureFigures(WinFigures):
     def _credits(self) -> Distribution | BoundedDistribution:
         return self.credits
 
-    def _estimated_bands(self, edges: Iterable[Number] | None) -> list[tuple[WinBand, BandRtp]]:
-        if self._sample is None:
-            return []
-        from pyprobe.slots.figures.estimated_round import bands_of_feature
-
-        return bands_of_feature(self._sample, edges)
-
     @cached_property
-    def _sample(self) -> SimulatedFigures | None:
+    def _band_sample(self) -> SimulatedFigures | None:
         """For a feature without a distribution, rounds in which nothing else pays."""
         try:
             self.credits  # noqa: B018
@@ -199,7 +191,7 @@ class FeatureFigures(WinFigures):
             mode = rules.modes[BASE]
             variants = tuple(Variant(w, replace(spin, multiplier=0)) for w, spin in mode.variants)
             modes = {**rules.modes, BASE: replace(mode, variants=variants)}
-            return self._simulate(replace(rules, modes=modes, max_win=None))
+            return self._simulate(replace(rules, modes=modes, max_win=None))._given_a_feature()
         return None
 
     @property

@@ -6,8 +6,8 @@ from typing import NamedTuple, cast
 from pyprobe.errors import LimitError
 from pyprobe.exact import Exact, exact_text
 from pyprobe.slots.figures.exact import Figures
-from pyprobe.slots.figures.round_figures import BAND_EDGES
 from pyprobe.slots.model.rules import BASE
+from pyprobe.slots.round.amounts import BAND_EDGES
 from pyprobe.slots.round.ranges import difference
 from pyprobe.stats.uncertain import Bounded, Estimate
 

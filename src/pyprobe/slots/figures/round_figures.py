@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from pyprobe.errors import InputError
 from pyprobe.exact import Exact, shown, simplest, to_exact, to_whole
+from pyprobe.slots.round.amounts import BAND_EDGES
 from pyprobe.slots.round.ranges import (
     difference,
     product,
@@ -23,10 +24,9 @@ from pyprobe.stats.distribution import Distribution
 from pyprobe.stats.uncertain import Bounded, Estimate, normal_multiplier
 
 if TYPE_CHECKING:
+    from pyprobe.slots.figures.simulated import SimulatedBand, SimulatedWins
     from pyprobe.stats.bounded import BoundedDistribution
 
-BAND_EDGES = (1, 2, 5, 10, 20, 50, 100, 250, 500, 1000, 2500, 5000)
-"""In bets."""
 TABLE_ROUNDS = (1000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000)
 DEFAULT_CONFIDENCE = 0.95
 _MAX_ROUNDS = 10**30
@@ -75,8 +75,8 @@ class WinFigures(Immutable, ABC):
 
         The default edges run from 1 to 5,000, or as far as a win can go.
         """
-        if estimated := self._estimated_bands(edges):
-            return tuple(band for band, _ in estimated)
+        if seen := self._sampled_bands(edges):
+            return tuple(WinBand(b.low, b.high, b.probability, b.tail_probability) for b in seen)
         credits, bet = self._credits, self._bet
         bands = [WinBand(0, 0, credits.at_most(0), credits.at_least(0))]
         for low, high in self._bands(edges):
@@ -87,10 +87,10 @@ class WinFigures(Immutable, ABC):
 
     def rtp_by_band(self, edges: Iterable[Number] | None = None) -> tuple[BandRtp, ...]:
         """What the wins in each of `win_bands` add to the mean win in bets."""
-        if estimated := self._estimated_bands(edges):
-            return tuple(band for _, band in estimated)
-        credits, bet = self._credits, self._bet
         rows = [BandRtp(0, 0, Fraction(0))]
+        if seen := self._sampled_bands(edges):
+            return (*rows, *(BandRtp(band.low, band.high, band.rtp) for band in seen[1:]))
+        credits, bet = self._credits, self._bet
         below: Fraction | Bounded = Fraction(0)
         for low, high in self._bands(edges):
             up_to = credits.mean if high is None else credits.mean_below(high * bet)
@@ -103,9 +103,15 @@ class WinFigures(Immutable, ABC):
     @abstractmethod
     def _credits(self) -> Distribution | BoundedDistribution: ...
 
-    def _estimated_bands(self, edges: Iterable[Number] | None) -> list[tuple[WinBand, BandRtp]]:
-        """Empty where there is a distribution."""
-        return []
+    @property
+    def _band_sample(self) -> SimulatedWins | None:
+        """The rounds from which the bands are estimated; None where there is a distribution."""
+        return None
+
+    def _sampled_bands(self, edges: Iterable[Number] | None) -> tuple[SimulatedBand, ...]:
+        if (sample := self._band_sample) is None:
+            return ()
+        return sample._bands_between(None if edges is None else to_edges(edges))
 
     def _bands(self, edges: Iterable[Number] | None) -> Iterable[tuple[Exact, Exact | None]]:
         if edges is None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property, partial
 from itertools import pairwise
@@ -10,7 +10,8 @@ from math import inf
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from pyprobe.backends.selector import Backend
-from pyprobe.exact import Exact, shown, simplest
+from pyprobe.errors import InputError
+from pyprobe.exact import Exact, exact_text, shown, simplest
 from pyprobe.slots.figures.cycle_estimates import (
     Measure,
     chance_by_sections,
@@ -19,11 +20,19 @@ from pyprobe.slots.figures.cycle_estimates import (
     rtp_by_cycles,
     variance_by_cycles,
 )
-from pyprobe.slots.figures.round_figures import BAND_EDGES
 from pyprobe.slots.game import Game
 from pyprobe.slots.model.rules import Award, Rules
+from pyprobe.slots.round.amounts import BAND_EDGES, NoTableError
 from pyprobe.slots.round.lowering import spins_of
-from pyprobe.slots.run.simulator.totals import Part, Sums, Totals, add_sums, powers, stretch_marks
+from pyprobe.slots.run.simulator.totals import (
+    Part,
+    Sums,
+    Totals,
+    add_sums,
+    band_starts,
+    powers,
+    stretch_marks,
+)
 from pyprobe.stats.base import Immutable
 from pyprobe.stats.estimated import estimate_chance, estimate_mean, estimate_root, estimate_variance
 from pyprobe.stats.uncertain import Estimate
@@ -155,11 +164,21 @@ class SimulatedWins(Immutable):
 
     def win_bands(self) -> tuple[SimulatedBand, ...]:
         """The rounds by their win in bets, up to the band of the largest win seen."""
+        return self._bands_between(None)
+
+    def _bands_between(self, edges: Sequence[Exact] | None) -> tuple[SimulatedBand, ...]:
         totals, nothing = self._totals, Estimate(0, 0, self._confidence)
+        kept = band_starts(self._rules)
+        if edges is None:
+            highest = max(self._bands_of(totals), default=0)
+            edges = [edge for edge in BAND_EDGES if edge <= highest]
+        elif odd := [edge for edge in edges if edge not in kept]:
+            raise InputError(
+                f"the bands of this game are estimated, and {shown(odd[0])} is not among their "
+                f"edges: {', '.join(map(exact_text, kept[1:]))}"
+            )
         chances = self._chance(lambda t: t.losses), self._chance(lambda t: t.rounds)
         bands = [SimulatedBand(0, 0, totals.losses, *chances, nothing)]
-        highest = max(self._bands_of(totals), default=0)
-        edges: list[Exact] = [edge for edge in BAND_EDGES if edge <= highest]
         for low, high in pairwise([0, *edges, None]):
             assert low is not None
             inside = partial(self._sums_between, low=low, high=high)
@@ -378,6 +397,13 @@ class SimulatedFigures(SimulatedWins):
 
     def _identity(self) -> tuple[object, ...]:
         return self._game, self._seed, self._confidence, self.rounds
+
+    def _given_a_feature(self) -> SimulatedFigures:
+        """The rounds that started free spins, of a game in which nothing else pays."""
+        if not (starts := sum(row.rounds for row in self.features if row.kind != "bonus")):
+            raise NoTableError(f"the feature did not start in {self.rounds:,} simulated rounds")
+        totals = self._totals._replace(losses=self._totals.losses - (self.rounds - starts))
+        return SimulatedFigures(self._game, totals, self._seed, self._confidence, self._backend)
 
     def _trigger_chance(self, award: Award) -> Estimate:
         return self._chance(lambda totals: totals.triggers.get(award, _NOTHING)[0])

@@ -129,8 +129,11 @@ class SolvedRound:
         def chances(subject: Edge | Picks | Solved) -> list[Amount]:
             if isinstance(subject, Edge):
                 return [int(mark in subject.marks) for mark in marks]
-            known = subject.chances if isinstance(subject, Solved) else {}
-            return [known.get(mark, up_to(subject.means.get(mark, 0))) for mark in marks]
+            return [
+                (isinstance(subject, Solved) and subject.chance_of(mark))
+                or up_to(subject.means.get(mark, 0))
+                for mark in marks
+            ]
 
         return at_least_once(self.solution, start, chances)
 
@@ -189,7 +192,7 @@ class SolvedRound:
     def _outcomes(self, place: Place) -> Outcomes:
         spin = self._spin(place)
         if self._means_only and why_not("means", spin) is None:
-            found = mean_outcomes(self.rules, self._means_of(place))
+            found = mean_outcomes(self.rules, self.rules.modes[place[0]], self._means_of(place))
             if found is not None:
                 return found
         try:

@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from pyprobe.errors import InputError
-from pyprobe.exact import Exact, exact_text, shown, to_exact
+from pyprobe.exact import Exact, exact_text, shown, to_exact, without_percent
 from pyprobe.slots.round.ranges import ends
 from pyprobe.stats.base import Number
 from pyprobe.stats.uncertain import Bounded, Estimate
@@ -97,10 +97,10 @@ def award_label(award: AwardOdds | AwardChance) -> str:
 def _to_rtp(value: Number | None, name: str) -> Exact | None:
     if value is None:
         return None
-    if isinstance(value, str) and value.rstrip().endswith("%"):
-        rtp: Exact = Fraction(to_exact(value.rstrip()[:-1], name), 100)
+    digits, unit = without_percent(value)
+    rtp = to_exact(digits, name) if unit == 1 else to_exact(digits, name) * unit
     # An upper limit of 98, meant as 98%, would let every game pass.
-    elif (rtp := to_exact(value, name)) > _LARGEST_BARE_RTP:
+    if unit == 1 and rtp > _LARGEST_BARE_RTP:
         raise InputError(f"{name} is {shown(value)}; write an RTP as 0.96 or as 96%")
     if rtp < 0:
         raise InputError(f"{name} must be at least 0, not {shown(value)}")

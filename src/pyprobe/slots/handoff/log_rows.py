@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 import csv
-import gc
 import json
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from io import TextIOWrapper
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple, TextIO
 
+from pyprobe.collector import without_collecting
 from pyprobe.errors import InputError
 from pyprobe.exact import shown
 from pyprobe.progress import Progress
@@ -90,24 +89,12 @@ def _batches(file: TextIO) -> Iterator[LogRows]:
     lines, first = chain(head[skipped:], file), skipped + 1
     while batch := list(islice(lines, _BATCH_LINES)):
         numbers = range(first, first + len(batch))
-        with _without_collector():
+        with without_collecting():
             rows = (
                 _csv_rows(batch, numbers, separator, names) if names else _json_rows(batch, numbers)
             )
         yield rows
         first += len(batch)
-
-
-@contextmanager
-def _without_collector() -> Iterator[None]:
-    """Parsed rows form no cycles, and looking for some takes longer than parsing them."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
 
 
 def _column_names(titles: Sequence[str], line: int) -> dict[str, int]:

@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from pyprobe.errors import InputError
 from pyprobe.exact import Exact, shown
 from pyprobe.slots.figures.exact import Figures
-from pyprobe.slots.figures.round_figures import BAND_EDGES
 from pyprobe.slots.model.rules import Award
+from pyprobe.slots.round.amounts import BAND_EDGES
 from pyprobe.slots.round.distribution import Wins
 from pyprobe.slots.round.graph import Edge, Step
 from pyprobe.slots.round.lowering import given_any

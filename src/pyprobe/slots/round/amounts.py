@@ -32,6 +32,9 @@ from pyprobe.stats.distribution import (
     pooled,
 )
 
+BAND_EDGES = (1, 2, 5, 10, 20, 50, 100, 250, 500, 1000, 2500, 5000)
+"""Of the bands in which results sort wins, in bets."""
+
 
 class NoTableError(LimitError):
     """A figure needs the chance of every win, and the graph holds only moments."""

@@ -10,7 +10,7 @@ from pyprobe.slots.model.rules import Bonus, BonusPrize
 from pyprobe.slots.round.arithmetic import sum_of_products
 
 
-class Moments(NamedTuple):
+class PrizeMoments(NamedTuple):
     mean: Fraction
     variance: Fraction
 
@@ -53,7 +53,7 @@ def endings(bonus: Bonus) -> list[Ending]:
     return [*found, Ending(bonus.count, False, going)]
 
 
-def bonus_moments(bonus: Bonus) -> Moments:
+def bonus_moments(bonus: Bonus) -> PrizeMoments:
     plain_prizes, stop_prizes = split_prizes(bonus)
     plain, stop = _one_prize(plain_prizes), _one_prize(stop_prizes)
     copies = sum(prize.weight for prize in plain_prizes)
@@ -70,11 +70,11 @@ def bonus_moments(bonus: Bonus) -> Moments:
             (chance, stopped * 2 * picked, plain.mean, stop.mean),
         ]
     mean = sum_of_products(firsts)
-    return Moments(mean, sum_of_products([*seconds, (-1, mean, mean)]))
+    return PrizeMoments(mean, sum_of_products([*seconds, (-1, mean, mean)]))
 
 
-def _one_prize(prizes: Sequence[BonusPrize]) -> Moments:
+def _one_prize(prizes: Sequence[BonusPrize]) -> PrizeMoments:
     total = sum(prize.weight for prize in prizes) or 1
     mean = Fraction(sum(prize.weight * prize.credits for prize in prizes), total)
     second = Fraction(sum(prize.weight * prize.credits**2 for prize in prizes), total)
-    return Moments(mean, second - mean * mean)
+    return PrizeMoments(mean, second - mean * mean)

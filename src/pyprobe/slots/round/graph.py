@@ -166,12 +166,10 @@ class Solved(NamedTuple):
     """Over the whole feature: `Played`, `Paid` or `Multiplied`, `Happened` and `Ended`."""
     hits: Amount | None = None
     """The mean number of its spins that win credits."""
-    chances: Means = NO_MEANS
-    """For the marks where it is known, the chance of at least one."""
+    chance_of: Callable[[Label], Amount | None] = lambda _: None
+    """The chance that it sees a mark at least once, where that is known."""
     length: Distribution | None = None
     """Of its spins, where that is known."""
-    most: Exact | float | None = None
-    """The most that it can pay, which may be infinite. None if that is not known."""
     spins_with: Means = NO_MEANS
     """The mean number of its own spins that see a screen event, or that win an award (`Won`)."""
 

@@ -43,9 +43,7 @@ def most_credits(solution: Solution, start: Step) -> Most:
             return _most_picked(form.bonus)
         if isinstance(form, CappedSpins):
             return _most_capped(form, {added: most[node] for added, _, node in form.cases})
-        if form.most is None:
-            raise NoTableError(f"modes.{form.mode} has too many states to find its largest win")
-        return form.most
+        raise NoTableError(f"modes.{form.mode} has too many states to find its largest win")
 
     for nodes, is_circle in solution.in_order():
         if nodes[0] not in needed:

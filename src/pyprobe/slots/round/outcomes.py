@@ -6,7 +6,8 @@ from dataclasses import replace
 from fractions import Fraction
 
 from pyprobe.errors import InputError
-from pyprobe.slots.model.rules import BASE, Award, Rules, Spin
+from pyprobe.slots.model.rules import BASE, Award, Mode, Rules, Spin
+from pyprobe.slots.round.awards import given_awards
 from pyprobe.slots.round.graph import NOTHING, Pooled
 from pyprobe.slots.round.lowering import Lowering, Outcomes, Place, is_plain
 from pyprobe.slots.round.solver import Solution
@@ -21,7 +22,7 @@ def counted_outcomes(counts: SpinCounts) -> Outcomes:
     return [(Fraction(won.total, total), won, awards) for awards, won in counts.joint.items()]
 
 
-def mean_outcomes(rules: Rules, means: SpinMeans) -> Outcomes | None:
+def mean_outcomes(rules: Rules, mode: Mode, means: SpinMeans) -> Outcomes | None:
     """Outcomes that give the right means and visits, and nothing else.
 
     Most awards are worth as much each time, so their mean numbers will do. Only spins in a mode
@@ -29,12 +30,12 @@ def mean_outcomes(rules: Rules, means: SpinMeans) -> Outcomes | None:
     scatters: None asks for a count.
     """
     credits = Pooled(sum(means.credits.values(), Fraction(0)), 0)
-    numbers: dict[Award, int] = means.awards  # type: ignore[assignment]
-    if all(_is_linear(rules, award) for award in numbers):
-        return [(Fraction(1), credits, tuple(numbers.items()))]
+    numbers = given_awards(tuple(means.awards.items()), mode)  # type: ignore[arg-type]
+    if all(_is_linear(rules, award) for award, _ in numbers):
+        return [(Fraction(1), credits, numbers)]
     if lines_award_spins(means.spin):
         return None
-    prizes = tuple(entry for entry in numbers.items() if not entry[0].starts_spins)
+    prizes = tuple(entry for entry in numbers if not entry[0].starts_spins)
     total = sum(means.features.values())
     return [
         (Fraction(weight, total), credits, prizes + awards)

@@ -83,10 +83,6 @@ class Solution:
         except EndlessError as error:
             raise self._endless(error, order) from None
 
-    @property
-    def exact(self) -> bool:
-        return self._arithmetic.exact
-
     @cached_property
     def round_mean(self) -> Figure:
         return self._arithmetic.amount(self._weighted(self._means))
@@ -135,10 +131,6 @@ class Solution:
         amount = self._arithmetic.amount
         return Moments(amount(mean), _not_negative(amount(variance - mean * mean)))
 
-    def visits(self, node: Node) -> Figure:
-        """How often a round comes to a node, on average."""
-        return self._arithmetic.amount(self._visits[self._places[node]])
-
     @cached_property
     def totals(self) -> dict[Label, Figure]:
         """The mean of each label over a round."""
@@ -177,14 +169,11 @@ class Solution:
 
     def mean_credits(self, step: Step) -> Figure:
         """The mean alone of `moments`."""
-        rates = self._rates(step, self._onward_of(step)).items()
-        onward = sum(rate * self._means[place] for place, rate in rates)
-        return self._arithmetic.amount(self._own_mean(step) + onward)
+        return self._arithmetic.amount(self._own_mean(step) + self._after(step, self._means))
 
     def mean_spins(self, step: Step) -> Figure:
         """The spins that follow a step which leads into the graph, on average."""
-        rates = self._rates(step, self._onward_of(step)).items()
-        return self._arithmetic.amount(sum(rate * self._spins[place] for place, rate in rates))
+        return self._arithmetic.amount(self._after(step, self._spins))
 
     def with_credits(self, change: Callable[[Form], Form]) -> Solution:
         """The solution after a change to each form that alters only what it pays.
@@ -197,7 +186,7 @@ class Solution:
         other._forms = list(map(change, self._forms))
         other.graph = dict(zip(self._nodes, other._forms, strict=True))
         other._onward = list(map(self._onward_of, other._forms))
-        if self.exact and any(is_long(*key) for key in self._lengths):
+        if self._arithmetic.exact and any(is_long(*key) for key in self._lengths):
             other._round_off(self)
         return other
 
@@ -236,6 +225,11 @@ class Solution:
                     rate = rate if times == 1 else rate * number(times)
                     row[place] = row[place] + rate if place in row else rate
         return row
+
+    def _after(self, step: Step, values: Sequence[Number]) -> Number:
+        """The mean sum of a value of each node, over those that follow a step at once."""
+        rates = self._rates(step, self._onward_of(step)).items()
+        return sum(rate * values[place] for place, rate in rates)
 
     def _length(self, feature: CappedSpins) -> Length:
         return self._lengths[length_key(feature)][feature.spins]

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Literal
 
-from pyprobe.backends.selector import BackendName
 from pyprobe.errors import BackendError
 from pyprobe.progress import Progress, portion
 from pyprobe.slots.model.mechanics import Effect, without
@@ -41,16 +40,6 @@ _SECONDS_BEFORE_PARTS = 0.5
 _SOME_CELLS = ((((), 1),),)
 
 
-@dataclass(frozen=True, slots=True)
-class Run:
-    """The plain count of each variant and how it was made. Only old pickles still need it."""
-
-    counts: Mapping[Place, SpinCounts]
-    backend: BackendName
-    backend_reason: str
-    method: Methods
-
-
 class SpinCounter:
     """Counts spins as they are asked for, and keeps the counts.
 
@@ -72,17 +61,6 @@ class SpinCounter:
         self.backend, self.backend_reason = self._settings.backend
         self.reasons: list[str] = []
         """Why each spin that was scanned, or left to the reference, got no quicker method."""
-
-    @classmethod
-    def holding(cls, rules: Rules, run: Run) -> SpinCounter:
-        """A counter that starts with the counts of an earlier run."""
-        counter = cls("", RunOptions(), rules)
-        counter.backend, counter.backend_reason = run.backend, run.backend_reason
-        counter._methods.add(run.method)
-        for name, mode in rules.modes.items():
-            for index, (_, spin) in enumerate(mode.variants):
-                counter._counts[counter._bare(spin, PLAIN), PLAIN] = run.counts[name, index]
-        return counter
 
     @property
     def method(self) -> Methods:
@@ -132,6 +110,11 @@ class SpinCounter:
         if progress is not None:
             progress(1.0)
         return [self._counts[key] for key in keys]
+
+    def adopt(self, counts: Mapping[Spin, SpinCounts], method: Methods) -> None:
+        """Take over the plain counts of an earlier run."""
+        self._counts |= {(bare_spin(spin), PLAIN): found for spin, found in counts.items()}
+        self._methods.add(method)
 
     def later(self) -> SpinCounter:
         """A counter with the same counts, and only those options that outlive a call."""

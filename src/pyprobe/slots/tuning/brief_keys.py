@@ -10,8 +10,8 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any, TypeVar, get_args
 
-from pyprobe.errors import InputError
-from pyprobe.exact import Exact, exact_text, shown, simplest, to_whole
+from pyprobe.errors import InputError, naming
+from pyprobe.exact import Exact, exact_text, shown, simplest, to_whole, without_percent
 from pyprobe.files import PathLike
 from pyprobe.slots.files.documents import read_document
 from pyprobe.slots.game import Game
@@ -42,18 +42,15 @@ def read_brief(source: BriefSource, game: Game) -> Brief:
     """Raises `InputError` for a wrong key, and for a brief that contradicts itself."""
     if not isinstance(source, Mapping | str | os.PathLike):
         raise InputError(f"a brief is a dict or the path of a file, not {shown(source)}")
-    try:
+    with naming("the brief" if isinstance(source, Mapping) else os.fspath(source)):
         brief = _read(source if isinstance(source, Mapping) else _document(Path(source)), game)
         refuse_contradictions(brief, game._rules.max_win)
-    except InputError as error:
-        origin = "the brief" if isinstance(source, Mapping) else os.fspath(source)
-        raise type(error)(f"{origin}: {error}") from None
     return brief
 
 
 def read_share(value: object, place: str, largest_bare: int = _LARGEST_BARE_RTP) -> Exact:
     """A chance or an RTP, as 0.96 or "96%"."""
-    digits, unit = _without_percent(value)
+    digits, unit = without_percent(value)
     share = simplest(values.amount(digits, place) * unit)
     if unit == 1 and share > largest_bare:
         raise InputError(f'{place} is {shown(value)}; write 0.96 or "96%" for 96 percent')
@@ -138,19 +135,13 @@ def _range(kind: TargetKind, value: object, place: str) -> tuple[Exact, Exact]:
     if _is_list(value):
         return _ends(value, place, read)
     middle = read(value)
-    digits, unit = _without_percent(value)
+    digits, unit = without_percent(value)
     half = 0 if "/" in str(digits) else unit * _last_digit(digits) / 2
     return simplest(max(middle - half, 0)), simplest(middle + half)
 
 
 def _last_digit(number: object) -> Fraction:
     return Fraction(10) ** min(0, int(Decimal(str(number)).as_tuple().exponent))
-
-
-def _without_percent(value: object) -> tuple[object, Fraction]:
-    if isinstance(value, str) and value.rstrip().endswith("%"):
-        return value.rstrip()[:-1], Fraction(1, 100)
-    return value, Fraction(1)
 
 
 def _ends(value: Any, place: str, read: Callable[[object], Any]) -> tuple[Any, Any]:

@@ -9,10 +9,10 @@ from typing import NamedTuple
 from pyprobe.errors import InputError
 from pyprobe.exact import Exact
 from pyprobe.slots.figures.exact import Figures
-from pyprobe.slots.figures.round_figures import BAND_EDGES
 from pyprobe.slots.figures.simulated import SimulatedFigures
 from pyprobe.slots.figures.triggered import chance_on
 from pyprobe.slots.model.rules import BASE, Award, Rules
+from pyprobe.slots.round.amounts import BAND_EDGES
 from pyprobe.slots.round.ranges import root
 from pyprobe.slots.tuning.brief import ODDS, Brief, Target, TargetKind
 from pyprobe.slots.tuning.layout import BrokenRule, broken_rules

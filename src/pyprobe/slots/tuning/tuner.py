@@ -22,13 +22,14 @@ from pyprobe.slots.tuning.search import ANY_CHANGES, Search, arranged
 _MOST_SAMPLES = 12
 
 
-class Settings(NamedTuple):
+class TunerSettings(NamedTuple):
     seed: int
-    fewest_changes: bool
     seconds: float
     simulate: bool | None
     most_rounds: int
-    progress: Progress | None
+    threads: int
+    fewest_changes: bool = False
+    progress: Progress | None = None
 
 
 class _OutOfTimeError(Exception):
@@ -41,7 +42,7 @@ class Tuner:
     def __init__(
         self,
         space: DesignSpace,
-        settings: Settings,
+        settings: TunerSettings,
         analyze: Callable[[Game, Progress], Figures],
         simulate: Callable[[Game, int, int, Progress], SimulatedFigures],
     ) -> None:

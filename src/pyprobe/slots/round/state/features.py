@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import gc
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
 from fractions import Fraction
 from itertools import product
 from math import prod
 from typing import TYPE_CHECKING, NamedTuple, cast
 
+from pyprobe.collector import without_collecting
 from pyprobe.exact import Exact
 from pyprobe.progress import Progress
 from pyprobe.slots.model.rules import BASE, Spin
@@ -81,18 +80,6 @@ class _TooManyError(Exception):
     """The states of a feature pass the number that is solved exactly."""
 
 
-@contextmanager
-def _without_collecting() -> Iterator[None]:
-    """Lowering makes many small objects that last, and searching them for cycles takes 40%."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
-
-
 class States:
     """The lowering of the modes that are not plain: a node for each state that can be reached."""
 
@@ -146,7 +133,7 @@ class States:
         assert isinstance(node, State)
         steps = self._steps.setdefault((node.mode, node.factor), {})
         if node not in steps:
-            with _without_collecting():
+            with without_collecting():
                 steps[node] = self._step(node)
             # Asking at each doubling costs little, and passes any threshold in time.
             asks = node.mode == BASE and len(steps) >= _FEW_STATES and len(steps).bit_count() == 1
@@ -187,7 +174,7 @@ class States:
             return state, 1
         if (mode, factor) not in self._large:
             try:
-                with _without_collecting():
+                with without_collecting():
                     self._explore(state)
             except _TooManyError:
                 from pyprobe.slots.round.state.large import LargeFeature

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cache, cached_property, partial
 from math import fsum, inf, isqrt, prod
@@ -188,7 +188,7 @@ class LargeFeature:
             _between(max(0, least - high * high), most - low * low),
             means,
             hits=_between(*hits) if hits else None,
-            chances=_OnDemand(marks, once),
+            chance_of=lambda mark: once(mark) if mark in marks else None,
             length=Distribution({start.left + 1: 1}) if fixed else None,
             spins_with=spins_with,
         )
@@ -200,22 +200,6 @@ class LargeFeature:
 
 class _CutError(Exception):
     """The ceiling on the states that were cut off has no bound, though they may have one."""
-
-
-class _OnDemand(Mapping[Label, Amount]):
-    def __init__(self, labels: Sequence[Label], amount: Callable[[Label], Amount]) -> None:
-        self._labels, self._amount = labels, amount
-
-    def __getitem__(self, label: Label) -> Amount:
-        if label not in self._labels:
-            raise KeyError(label)
-        return self._amount(label)
-
-    def __iter__(self) -> Iterator[Label]:
-        return iter(self._labels)
-
-    def __len__(self) -> int:
-        return len(self._labels)
 
 
 def _of_start(once: Callable[[Label], list[FeatureSums]], start: int, mark: Label) -> Bounded:
