@@ -64,7 +64,7 @@ def test_held_cells_reel_by_reel(mode, monkeypatch):
     counts, solve = [], large.LargeFeature._solve
 
     def spy(self, starts, by_reel, ceiling):
-        counts.append(isinstance(by_reel, patterns.Patterns))
+        counts.append(isinstance(by_reel, patterns.PatternMatrices))
         return solve(self, starts, by_reel, ceiling)
 
     monkeypatch.setattr(large.LargeFeature, "_solve", spy)
