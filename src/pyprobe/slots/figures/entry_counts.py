@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
+from functools import reduce
 from math import prod
 from typing import NamedTuple
 
@@ -17,6 +18,8 @@ from pyprobe.slots.model.mechanics import Effect, has, without
 from pyprobe.slots.model.rules import NO_PRIZE, Award, Awards, Prize, PrizeTable, Spin
 from pyprobe.slots.round.pairwise import pays_of
 from pyprobe.slots.spin.counts import Source, SpinCounts
+from pyprobe.slots.spin.means.targets import COMBINE, naturals
+from pyprobe.slots.spin.methods import why_not
 
 _HIT, _RIVAL = Award("jackpot", "hit"), Award("jackpot", "rival")
 
@@ -46,6 +49,7 @@ def entry_hits(
     on_lines = source.kind == "symbol" and spin.wins == "lines"
     if on_lines:
         edited = _marked(replace(spin, scatters=scatters), source.name, counts)
+        edited = _without_other_starts(edited, source.name, counts)
     elif source.kind == "symbol":
         table = tuple(Prize(int(n in counts)) for n in range(len(spin.pays[source.name])))
         pays = pays_of(spin, ()) | {source.name: table}
@@ -94,6 +98,18 @@ def free_spins(awards: Awards) -> Awards:
     return tuple(entry for entry in awards if entry[0].starts_spins)
 
 
+def _without_other_starts(spin: Spin, name: str, counts: range) -> Spin:
+    """Blanks stand for the symbols with which no line of the entry starts, so rivals are few."""
+    if not counts or spin.direction not in ("left", "right") or why_not("means", spin):
+        return spin
+    kept = naturals(spin, name).union(spin.wilds, *(s.symbols for s in spin.scatters.values()))
+    reels = list(spin.reels)
+    for at in range(counts[0]) if spin.direction == "left" else range(-counts[0], 0):
+        symbols = tuple(symbol if symbol in kept else "" for symbol in reels[at].symbols)
+        reels[at] = replace(reels[at], symbols=symbols)
+    return replace(spin, reels=tuple(reels))
+
+
 def _marked(spin: Spin, name: str, counts: range) -> Spin:
     """Lines choose their win as before, and the entry's carries an award that no other does.
 
@@ -104,9 +120,8 @@ def _marked(spin: Spin, name: str, counts: range) -> Spin:
     entry = own[0] if own else spin.pays[name][counts[0]]
     reels = len(spin.reels)
     top = max((wild.multiplier for wild in spin.wilds.values()), default=1)
-    sums = spin.wild_multipliers == "sum" and bool(spin.wilds)
     # The most by which multipliers can raise one candidate over another.
-    lift = max(top**reels, top * reels if sums else 1)
+    lift = reduce(COMBINE[spin.wild_multipliers], [top] * reels)
     if has(spin, Effect.CELL_FACTORS):
         lift *= reels * spin.first_factor**reels
     by_worth = not has(spin, Effect.LINE_CHOICE)
