@@ -18,7 +18,7 @@ from pyprobe.slots.figures.solved_round import SolvedRound
 from pyprobe.slots.model.rules import BASE, Award, Awards, Bonus, Spin
 from pyprobe.slots.round.at_least_once import at_least_once
 from pyprobe.slots.round.bonuses import endings, split_prizes
-from pyprobe.slots.round.graph import Amount, Edge, Form, Picks, Solved, Step, Won
+from pyprobe.slots.round.graph import Amount, Edge, Picks, Solved, Won
 from pyprobe.slots.round.lowering import Place, is_plain
 from pyprobe.slots.round.outcomes import lines_award_spins
 from pyprobe.slots.round.ranges import as_chance, between, product, short_ends, total, up_to
@@ -122,14 +122,8 @@ def _from_marginals(
 
 
 def _award_rows(solved: SolvedRound) -> Iterator[AwardChance]:
-    def won(form: Form) -> Iterator[tuple[Award, Amount]]:
-        if isinstance(form, Step):
-            for edge in form.edges:
-                for award in (child.award for child in edge.children):
-                    if award is not None and award != ("spins", form.mode):
-                        yield award, edge.chance
 
-    starts = solved.solution.add_up(won)
+    starts = solved.starts(lambda _, child: child.award)
     # Each row, the award that it comes with, and its chance in one win of that award.
     rows: list[tuple[tuple[object, ...], Award, Fraction]] = []
     for row in prize_rows(solved):

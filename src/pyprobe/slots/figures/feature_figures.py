@@ -15,7 +15,7 @@ from pyprobe.slots.figures.solved_round import SolvedRound
 from pyprobe.slots.figures.triggered import starts_of
 from pyprobe.slots.model.rules import BASE, Award, Rules, Variant
 from pyprobe.slots.round.amounts import BAND_EDGES, NoTableError
-from pyprobe.slots.round.graph import Amount, Child, Edge, Ended, Form, Retriggered, Step
+from pyprobe.slots.round.graph import Amount, Child, Edge, Ended, Retriggered, Step
 from pyprobe.slots.round.lowering import spins_of
 from pyprobe.slots.round.ranges import as_chance, ends, quotient, root, share, total
 from pyprobe.slots.round.solver import Figure, Moments
@@ -218,15 +218,9 @@ class FeatureFigures(WinFigures):
 
 
 def feature_figures(solved: SolvedRound, simulate: Simulate) -> Iterator[FeatureFigures]:
-    def starts(form: Form) -> Iterator[tuple[tuple[bool, Child], Amount]]:
-        if isinstance(form, Step):
-            for edge in form.edges:
-                for child in edge.children:
-                    if child.award and child.award != ("spins", form.mode):
-                        yield (form.mode == BASE, child), edge.chance
 
     solution = solved.solution
-    everywhere = solution.add_up(starts)
+    everywhere = solved.starts(lambda step, child: (step.mode == BASE, child))
     for award in solved.lowering.payouts:
         found = {key: n for key, n in everywhere.items() if key[1].award == award}
         if found and all(paid for paid, _ in found):

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from pyprobe.progress import Progress, portion
 from pyprobe.slots.model.rules import Rules, Spin
 from pyprobe.slots.round.graph import (
     Amount,
+    Child,
     Edge,
+    Form,
     Label,
     Multiplied,
     Paid,
@@ -41,6 +43,8 @@ from pyprobe.slots.spin.request import PLAIN
 
 if TYPE_CHECKING:
     from pyprobe.slots.round.state.mode_spins import Count
+
+K = TypeVar("K")
 
 _ZERO = Fraction(0)
 
@@ -121,6 +125,18 @@ class SolvedRound:
         from pyprobe.slots.round.distribution import in_spins
 
         return in_spins(self.solution)
+
+    def starts(self, key: Callable[[Step, Child], K]) -> dict[K, Figure]:
+        """The mean number of times that a round wins an award other than a retrigger."""
+
+        def won(form: Form) -> Iterator[tuple[K, Amount]]:
+            if isinstance(form, Step):
+                for edge in form.edges:
+                    for child in edge.children:
+                        if child.award and child.award != ("spins", form.mode):
+                            yield key(form, child), edge.chance
+
+        return self.solution.add_up(won)
 
     def marked_once(self, marks: Sequence[Label], start: Step) -> list[Figure]:
         """For each mark, the chance that a step or all that follows it sees it."""

@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, S
 from fractions import Fraction
 from functools import cached_property, reduce
 from itertools import compress, repeat
-from math import floor, lcm, prod
+from math import floor, lcm
 from typing import Any, NamedTuple
 
 from pyprobe.exact import Exact, simplest
@@ -32,9 +32,6 @@ COMPARE: Mapping[str, Callable[[Any, Any], bool]] = {
     ">": operator.gt,
     ">=": operator.ge,
 }
-
-
-_LONG_TABLE = 3_000
 
 
 class NotFreeError(Exception):
@@ -138,25 +135,10 @@ class Table:
         return sums, scale * self.unit.denominator
 
     def _whole_sum(self, monomial: Monomial) -> int:
-        if len(self.weights) > _LONG_TABLE:
-            most = self.total * prod(
-                self.ranges[name][1] / Fraction(self.unit) for name in monomial
-            )
-            largest = max(high for _, high in self.ranges.values()) / Fraction(self.unit)
-            if most > 0 and max(most, largest) < 2**63:
-                weights, columns = self._arrays
-                return int(prod((columns[name] for name in monomial), start=weights).sum())
         terms: Iterator[int] = iter(self.weights)
         for name in monomial:
             terms = map(operator.mul, terms, self.columns[name])
         return sum(terms)
-
-    @cached_property
-    def _arrays(self) -> tuple[Any, dict[int, Any]]:
-        import numpy as np
-
-        columns = {name: np.array(column, np.int64) for name, column in self.columns.items()}
-        return np.array(self.weights, np.int64), columns
 
     def _only(self, rows: list[int]) -> Table:
         columns = {name: [column[row] for row in rows] for name, column in self.columns.items()}
