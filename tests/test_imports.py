@@ -12,7 +12,7 @@ import pyprobe
 
 PACKAGE = Path(pyprobe.__file__).parent
 HEAVY = {"numpy", "scipy", "matplotlib", "flint", "jinja2", "xlsxwriter", "distributed"}
-HEAVY |= {"yaml", "xlrd", "python_calamine"}
+HEAVY |= {"yaml", "xlrd", "python_calamine", "rich.console"}
 OTHER_JOBS = {f"pyprobe.slots.api.{name}" for name in ("comparison", "explanation", "simulation")}
 
 
@@ -58,3 +58,4 @@ def test_no_heavy_library_is_loaded(code):
     loaded = set(output.splitlines()[-1].split())
     assert "pyprobe.errors" in loaded
     assert not loaded & (HEAVY | OTHER_JOBS)
+    assert code != "import pyprobe" or "pyprobe.files" not in loaded

@@ -7,17 +7,18 @@ and the view is loaded only when it is shown.
 from __future__ import annotations
 
 from collections.abc import Iterable
-from pkgutil import resolve_name
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
-
-from pyprobe.files import PathLike
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+    from pyprobe.files import PathLike
+
 
 def view(name: str) -> Any:
-    return resolve_name(f"pyprobe.reports.{name}")
+    module, _, function = name.partition(":")
+    return getattr(import_module(f"pyprobe.reports.{module}"), function)
 
 
 def picture(figure: Figure, path: PathLike | None, inputs: Iterable[PathLike] = ()) -> Figure:

@@ -1,14 +1,20 @@
 """Options and the progress bar that the commands share."""
 
+from __future__ import annotations
+
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 import click
 
 from pyprobe.backends.selector import NAMES
 from pyprobe.exact import to_exact
 from pyprobe.progress import Progress
+
+if TYPE_CHECKING:
+    from rich.progress import Progress as Bar
 
 Command = Callable[..., None]
 
@@ -44,19 +50,27 @@ def progress_bar(label: str) -> Iterator[Progress | None]:
     if not sys.stderr.isatty():
         yield None
         return
-    from rich.console import Console
-    from rich.progress import Progress as Bar
-
-    bar = Bar(console=Console(stderr=True), transient=True, redirect_stdout=False)
-    task = bar.add_task(label, total=1)
+    bar: Bar | None = None
 
     def update(done: float) -> None:
-        bar.update(task, completed=done)
-        if done < 1:
+        nonlocal bar
+        if bar is None and done < 1:
+            bar = _new_bar(label)
+        if bar is not None:
+            bar.update(bar.task_ids[0], completed=done)
             bar.start()
 
     try:
         yield update
     finally:
-        if bar.live.is_started:
+        if bar is not None:
             bar.stop()
+
+
+def _new_bar(label: str) -> Bar:
+    from rich.console import Console
+    from rich.progress import Progress as Bar
+
+    bar = Bar(console=Console(stderr=True), transient=True, redirect_stdout=False)
+    bar.add_task(label, total=1)
+    return bar

@@ -1,10 +1,12 @@
 """Blocks on a terminal. Users' text is never read as markup or as control codes."""
 
+import os
+import shutil
+import textwrap
 from collections.abc import Iterable
 
+import click
 from rich.cells import cell_len
-from rich.console import Console
-from rich.text import Text
 
 from pyprobe.reports.document import Block, Facts, Heading, Paragraph, Table
 
@@ -17,25 +19,32 @@ def printable(text: str) -> str:
 
 
 def show(blocks: Iterable[Block]) -> None:
-    console = Console()
     for index, block in enumerate(blocks):
         if index:
-            console.out()
+            click.echo()
         match block:
             case Heading(text):
-                console.print(Text(printable(text), "bold"))
+                _show_text(text, bold=True)
             case Paragraph(text):
-                console.print(Text(printable(text)))
+                _show_text(text)
             case Facts(title, rows):
-                _show_rows(console, title, rows, left=(0, 1), headed=False)
+                _show_rows(title, rows, left=(0, 1), headed=False)
             case Table(title, columns, rows, note, left):
-                _show_rows(console, title, [columns, *rows], left, headed=True)
+                _show_rows(title, [columns, *rows], left, headed=True)
                 if note:
-                    console.print(Text(printable(note), "dim"))
+                    _show_text(note, dim=True)
+
+
+def _show_text(text: str, bold: bool | None = None, dim: bool | None = None) -> None:
+    # Not rich's Console, which takes longer to load than a game takes to count.
+    width = shutil.get_terminal_size().columns
+    lines = textwrap.fill(printable(text), width, break_long_words=False, break_on_hyphens=False)
+    is_styled = (bold or dim) and os.environ.get("TERM") != "dumb"
+    click.echo(click.style(lines, bold=bold, dim=dim) if is_styled else lines)
 
 
 def _show_rows(
-    console: Console, title: str, rows: Iterable[Iterable[str]], left: Iterable[int], headed: bool
+    title: str, rows: Iterable[Iterable[str]], left: Iterable[int], headed: bool
 ) -> None:
     # Not rich's Table, which shortens numbers to fit and is slow on thousands of rows.
     cells = [[printable(cell) for cell in row] for row in rows]
@@ -50,5 +59,5 @@ def _show_rows(
     if headed:
         lines.insert(1, "  ".join("-" * width for width in widths))
     if title:
-        console.print(Text(printable(title), "bold"))
-    console.file.write("".join(f"{line}\n" for line in lines))
+        _show_text(title, bold=True)
+    click.echo("".join(f"{line}\n" for line in lines), nl=False)

@@ -2,13 +2,13 @@
 
 import click
 
+from pyprobe import slots
 from pyprobe.cli.slots.run_options import RunFlags
 from pyprobe.reports.document import Facts
 from pyprobe.reports.json_output import dumps, figure
 from pyprobe.reports.numbers import whole
 from pyprobe.reports.terminal import show
 from pyprobe.slots.game import Game
-from pyprobe.slots.run.time_estimate import estimate_time
 
 estimate_option = click.option(
     "--estimate-time", is_flag=True, help="Only estimate how long the count would take here."
@@ -21,7 +21,7 @@ def show_estimate(game: Game, run: RunFlags, as_json: bool) -> None:
             "--estimate-time is for the whole count on this machine, "
             "so it does not go with --scheduler or --checkpoint"
         )
-    estimate = estimate_time(
+    estimate = slots.estimate_time(
         game, backend=run.backend, threads=run.threads, method=run.method, memory_mb=run.memory_mb
     )
     if as_json:

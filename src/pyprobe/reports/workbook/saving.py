@@ -27,6 +27,7 @@ _LONGEST_TEXT = 32_767
 _LONGEST_LITERAL, _MOST_LITERALS = 120, 40
 """Of the names in a formula, whose length has a limit."""
 _TALLEST_ROW = 409
+_ONE_IN_TINY = 10**7
 _CELLS_A_TICK = 4096
 _DECIMALS = {"odds": 3, "decimal": 7, "percent": 8, "chance": 10}
 _UNSAFE_IN_RESULT = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)|^#")
@@ -167,7 +168,7 @@ class _Writer:
         elif isinstance(content, Numeral):
             page.write_number(row, column, float(content.value), look)
         elif not isinstance(content, str):
-            if -1e307 < content < 1e307:
+            if abs(int(content)) < 1e307:
                 page.write_number(row, column, float(content), look)
             else:
                 page.write_string(row, column, significant(content), look)
@@ -262,28 +263,35 @@ def _measured(value: Any, style: str) -> tuple[int, str, str]:
         digits = number_format(value)
         width = max(len(value.before) + len(value.digits), len(digits) * digits.startswith("0."))
         return width + 1, f"right {style}", digits
-    is_tiny = not isinstance(value, str | None) and 0 < value < 1e-7
+    if value is None:
+        return 0, f"right {style}", ""
+    if isinstance(value, str):
+        return *_measured_text(value, style), ""
+    # Whole numbers compare many times as fast as fractions do.
+    above, below = value.as_integer_ratio()
+    is_tiny = 0 < above * _ONE_IN_TINY < below
     if is_tiny and ("percent" in style or "chance" in style) and "quiet" not in style:
         digits = percent_format(value)
         return len(digits), f"right {style}", digits
-    return *_measured_plain(value, style), ""
+    if is_tiny and "computed" in style:
+        return 9, f"right {style} tiny", ""
+    return *_measured_number(value, abs(above) // below, style), ""
 
 
-def _measured_plain(value: Any, style: str) -> tuple[int, str]:
-    if value is None:
-        return 0, f"right {style}"
-    if isinstance(value, str):
-        if "header" in style:
-            longest = max(map(len, value.split()), default=0)
-            return max(longest + 1, min(len(value) // 2 + 3, 16)), f"left {style}"
-        if "spill" in style:
-            return 0, f"left {style}"
-        side = "right" if "odds" in style else "left"
-        return len(value) + len(value) // 8, f"{side} {style}"
-    if abs(value) >= styles.WIDEST_NUMBER:
+def _measured_text(value: str, style: str) -> tuple[int, str]:
+    if "header" in style:
+        longest = max(map(len, value.split()), default=0)
+        return max(longest + 1, min(len(value) // 2 + 3, 16)), f"left {style}"
+    if "spill" in style:
+        return 0, f"left {style}"
+    side = "right" if "odds" in style else "left"
+    return len(value) + len(value) // 8, f"{side} {style}"
+
+
+def _measured_number(value: Any, size: int, style: str) -> tuple[int, str]:
+    """`size` is the whole part, without its sign."""
+    if size >= styles.WIDEST_NUMBER:
         return 12, f"right {style} huge"
-    if 0 < value < 1e-7 and "computed" in style:
-        return 9, f"right {style} tiny"
     digits = len(f"{int(value):,}")
     for name in style.split():
         if name in _DECIMALS:
