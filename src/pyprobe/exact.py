@@ -1,8 +1,10 @@
 """Exact numbers: reading them from arguments, and writing them at any length."""
 
 import re
+from collections.abc import Iterable
 from decimal import Decimal
 from fractions import Fraction
+from math import gcd, lcm
 from numbers import Integral, Rational, Real
 from typing import TYPE_CHECKING, cast
 
@@ -30,6 +32,13 @@ class _LowestTerms:
 
 # Fraction trusts another Rational to be in lowest terms, and so does not reduce it again.
 Rational.register(_LowestTerms)
+
+
+def common_unit(amounts: Iterable[Exact]) -> Exact:
+    """The largest amount of which all these are multiples; 0 if they are all 0."""
+    listed = list(amounts)
+    top = gcd(*(amount.numerator for amount in listed))
+    return simplest(Fraction(top, lcm(*(amount.denominator for amount in listed))))
 
 
 def to_fraction(value: "fmpq") -> Fraction:

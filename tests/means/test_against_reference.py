@@ -10,6 +10,7 @@ import pytest
 from pyprobe.slots import reference
 from pyprobe.slots.spin.counts import whole_box
 from pyprobe.slots.spin.means import combinations, contests, line_hit_rate, spin_means
+from tests.slots.counts import played_from
 from tests.slots.random_games import every_spin, quiet_game, random_game
 
 KINDS = [
@@ -34,7 +35,7 @@ def played(spin):
     for stops in product(*whole_box(spin)):
         stops_weight = prod(reel.weights[s] for reel, s in zip(spin.reels, stops, strict=True))
         for drawn in product(*(reel.heights for reel in spin.reels)) if stops_weight else ():
-            (step,) = reference.play(spin, stops, [height for height, _ in drawn])
+            (step,) = played_from(spin, stops, [height for height, _ in drawn])
             weight = stops_weight * prod(weight for _, weight in drawn)
             yield weight, [win for win, _ in step.paid], step.expanded
 

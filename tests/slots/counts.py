@@ -5,11 +5,17 @@ from fractions import Fraction
 
 from pyprobe.backends.selector import vector_level
 from pyprobe.backends.tables import RawCounts
+from pyprobe.slots.reference import Replay, Stops, screens_from
 from pyprobe.slots.spin.counts import whole_box
 from pyprobe.slots.spin.request import PLAIN
 from pyprobe.slots.spin.translation import Translation
 
 ROOMY = 10**9
+
+
+def played_from(spin, stops, heights):
+    """Every screen of a spin whose cells draw nothing."""
+    return screens_from(spin, Stops(tuple(stops), tuple(heights)), Replay({})).steps
 
 
 def raw_count(method, spin, box=None, threads=1, memory=ROOMY, simd=None):

@@ -64,7 +64,7 @@ def test_a_new_field_needs_an_entry_in_the_table():
 
 def test_a_mechanic_that_lists_no_method_is_left_to_the_reference(monkeypatch, backend):
     spec = {"reels": ["A B C", "A C B"], "groups": {"G": ["A", "B"]}, "pays": {"G": {2: 9}}}
-    monkeypatch.setattr(mechanics, "MECHANICS", [Mechanic("groups", "novelties", Effect.NONE)])
+    monkeypatch.setattr(mechanics, "MECHANICS", [Mechanic("groups", "novelties", Effect(0))])
     result = slots.analyze(quiet_game(spec), backend=backend)
     assert (result.rtp, result.method) == (4, "scan" if backend == "python" else "reference")
     if backend == "cpp":

@@ -8,6 +8,7 @@ from pyprobe import InputError, LimitError
 from pyprobe.slots import example, reference
 from pyprobe.slots.model.rules import Award
 from pyprobe.slots.spin.counts import Source, StepCounts, add_counts, whole_box
+from tests.slots.counts import played_from
 from tests.slots.random_games import every_spin, quiet_game, random_game
 
 BONUS = {"bonuses": {"b": {"prizes": [{"pay": 1}]}}}
@@ -20,7 +21,7 @@ def spin_of(**keys):
 def play(reels, **keys):
     """The steps of the spin in which every reel stops at 0."""
     spin = spin_of(reels=reels, **keys)
-    return reference.play(spin, [0] * len(reels), [reel.tallest for reel in spin.reels])
+    return played_from(spin, [0] * len(reels), [reel.tallest for reel in spin.reels])
 
 
 def wins(screen, **keys):
@@ -140,14 +141,14 @@ def test_scatters_in_a_cascade(when, paid):
 def test_a_cascade_that_never_ends_names_its_stops():
     spin = spin_of(reels=["A A", "B A A A"], pays={"A": {1: 1}}, cascade={})
     with pytest.raises(InputError, match="the stops 1,0 never ends"):
-        reference.play(spin, [1, 0], [1, 1])
+        played_from(spin, [1, 0], [1, 1])
 
 
 def test_the_longest_cascade():
     spin = spin_of(reels=["-" + " A" * 1000], pays={"A": {1: 1}}, cascade={})
-    assert len(reference.play(spin, [999], [1])) == 1000
+    assert len(played_from(spin, [999], [1])) == 1000
     with pytest.raises(LimitError, match="the stops 1000 is past the limit of 1,000 screens"):
-        reference.play(spin, [1000], [1])
+        played_from(spin, [1000], [1])
 
 
 def test_counts_hold_weights_awards_and_steps():

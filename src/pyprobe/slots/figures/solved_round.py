@@ -36,7 +36,13 @@ from pyprobe.slots.round.lowering import (
 from pyprobe.slots.round.outcomes import counted_outcomes, mean_outcomes
 from pyprobe.slots.round.ranges import around, product, share, total, up_to
 from pyprobe.slots.round.solver import Figure, Solution
-from pyprobe.slots.spin.counts import EndlessCounts, Source, SpinCounts, TooManyWinsError
+from pyprobe.slots.spin.counts import (
+    EndlessCounts,
+    Source,
+    SpinCounts,
+    TooManyWinsError,
+    sources_of,
+)
 from pyprobe.slots.spin.means import SpinMeans, spin_means
 from pyprobe.slots.spin.methods import why_not
 from pyprobe.slots.spin.request import PLAIN
@@ -226,9 +232,7 @@ class SolvedRound:
         if why_not("means", spin) is None:
             return self._means_of(place).credits
         counts = self.counted(place)
-        symbols = [*spin.pays, *(pattern.name for pattern in spin.patterns)]
-        order = [Source("symbol", name) for name in symbols]
-        order += [Source("scatter", name) for name in spin.scatters]
+        order = sources_of(spin)
         if isinstance(counts, EndlessCounts):
             means = counts.by_source
             return {s: around(means[s], means[s] * counts.error) for s in order if means.get(s)}

@@ -95,8 +95,7 @@ def _wilds(spin: Spin) -> Spec:
         wild |= _fields(multiplier=_unless(1, multiplier), barred=barred)
     # Where two wilds reach one cell, their order decides.
     spreading = [name for name, wild in spin.wilds.items() if wild.covers and not wild.expands]
-    expanding = [name for name, wild in spin.wilds.items() if wild.expands]
-    return _fields(wilds=wilds, expanding=expanding, spreading=spreading)
+    return _fields(wilds=wilds, expanding=spin.expanding, spreading=spreading)
 
 
 def _scatters(spin: Spin) -> Spec:

@@ -7,12 +7,11 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, groupby
 
 from pyprobe.slots.model import values
-from pyprobe.slots.model.mechanics import special_symbols
+from pyprobe.slots.model.mechanics import named_symbols, special_symbols
 from pyprobe.slots.model.outranked import better_than_pattern, better_than_run, has_rivals
 from pyprobe.slots.model.reach import Reach
 from pyprobe.slots.model.rules import NO_PRIZE, Prize, Spin
 from pyprobe.slots.model.spellings import misspelt_blanks, on_no_reel
-from pyprobe.slots.model.spin_checks import named_symbols
 from pyprobe.slots.model.spin_keys import ReadSpin
 from pyprobe.slots.model.values import Entry
 

@@ -267,6 +267,11 @@ class Spin:
         top = self.top_reel and replace(self.top_reel, reel=strips[-1])
         return replace(self, reels=tuple(strips[: len(self.reels)]), top_reel=top)
 
+    @property
+    def expanding(self) -> list[str]:
+        """The wilds that cover their reels. Of two on one reel, the earlier does."""
+        return [name for name, wild in self.wilds.items() if wild.expands]
+
     def put_on(self, reel: int | None = None) -> set[str]:
         """The symbols that can land on this reel, or on any, from no strip."""
         return {drop.symbol for drop in self.drops if reel is None or reel in drop.reels}

@@ -2,7 +2,7 @@
 
 from pyprobe.errors import InputError
 from pyprobe.slots.model import limits, values
-from pyprobe.slots.model.mechanics import Named, Places, mechanics_of
+from pyprobe.slots.model.mechanics import Places, clashes, named_symbols
 from pyprobe.slots.model.rules import Spin
 
 
@@ -12,9 +12,8 @@ def check_spin(spin: Spin, place: Places, on_strips: frozenset[str]) -> None:
             f'{place("patterns")} needs direction = "left", '
             f"but {place('direction')} is {spin.direction!r}"
         )
-    for mechanic in mechanics_of(spin):
-        for fault in mechanic.faults(spin, place):
-            raise InputError(fault)
+    for clash in clashes(spin, place):
+        raise InputError(clash)
     named = dict(named_symbols(spin, place))
     symbols = set[str | None](spin.wilds).union(
         on_strips, *(scatter.symbols for scatter in spin.scatters.values())
@@ -38,11 +37,3 @@ def check_spin(spin: Spin, place: Places, on_strips: frozenset[str]) -> None:
     values.at_most(count, limits.SYMBOLS, "the game", "symbols")
     count += spin.further_multipliers
     values.at_most(count, limits.SYMBOLS, "the game", "symbols, with each drawn multiplier as one")
-
-
-def named_symbols(spin: Spin, place: Places) -> Named:
-    """The keys that take symbols and no groups, with what they name."""
-    if spin.values:
-        yield place("values"), spin.values
-    for mechanic in mechanics_of(spin):
-        yield from mechanic.named(spin, place(mechanic.key))

@@ -7,7 +7,7 @@ from pyprobe.errors import InputError
 from pyprobe.slots.model import keys, limits, pay_keys, screen_keys, values
 from pyprobe.slots.model.award_keys import Features, Playing
 from pyprobe.slots.model.event_keys import Events, read_condition, read_events
-from pyprobe.slots.model.mechanics import MECHANICS
+from pyprobe.slots.model.mechanics import FINISHERS
 from pyprobe.slots.model.plain import Spec
 from pyprobe.slots.model.rules import Award, Spin
 from pyprobe.slots.model.scatter_keys import Scatters, read_scatters
@@ -96,9 +96,7 @@ class SpinReader:
         rows = finish("rows", screen_keys.read_rows, width, kind)
         reels = self._once(screen_keys.make_reels, strips, weights, rows, layers["reels"][1])
         heights = self._once(screen_keys.tallest, rows)
-        for mechanic in MECHANICS:
-            if mechanic.finish and given[mechanic.key]:
-                given[mechanic.key] = finish(mechanic.key, mechanic.finish, width)
+        given |= {key: finish(key, read, width) for key, read in FINISHERS.items() if given[key]}
         if kind != "lines":
             _refuse_line_keys(layers, given)
         del given["weights"], given["rows"]

@@ -15,7 +15,7 @@ from pyprobe.slots.reference.chooser import (
 )
 from pyprobe.slots.reference.enumeration import count, prize_of
 from pyprobe.slots.reference.evaluator import evaluate, read
-from pyprobe.slots.reference.playing import Screens, Step, play, play_screens, screens_from
+from pyprobe.slots.reference.playing import Screens, Step, play_screens, screens_from
 from pyprobe.slots.reference.seeded import Seeded
 from pyprobe.slots.reference.settling import (
     RanEvent,
@@ -58,7 +58,6 @@ __all__ = [
     "every_outcome",
     "first_counters",
     "outcomes_of",
-    "play",
     "play_round",
     "play_screens",
     "play_spin",

@@ -10,8 +10,7 @@ def covered(spin: Spin, tiles: Tiles) -> Tiles:
     """The screen as symbol wins read it."""
     if not any(wild.covers for wild in spin.wilds.values()):
         return tiles
-    expanding = [name for name, wild in spin.wilds.items() if wild.expands]
-    expanded = {**tiles, **filled_reels(tiles, expanding)}
+    expanded = {**tiles, **filled_reels(tiles, spin.expanding)}
     return expanded | _spread(spin, expanded)
 
 

@@ -1,15 +1,14 @@
 """Playing every stop combination and every draw, and adding up what each one wins."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from fractions import Fraction
 from functools import partial
 from itertools import product
-from math import gcd, lcm, prod
+from math import lcm, prod
 from time import monotonic
 
-from pyprobe.exact import Exact, simplest
+from pyprobe.exact import Exact, common_unit, simplest
 from pyprobe.progress import Progress
 from pyprobe.slots.model.rules import Award, Prize, Spin
 from pyprobe.slots.reference.chooser import Chooser, Question, Stops, every_outcome
@@ -41,7 +40,7 @@ def count(
     spin: Spin, box: Box, progress: Progress | None = None, request: Request = PLAIN
 ) -> SpinCounts:
     """The counts of the spins whose stops lie in the box."""
-    if not (request.keep_values or any("total" in each.kind for each in request.readings)):
+    if not request.reads_values:
         spin = replace(spin, values={})
     choices = list(_choices(spin, box))
     whole = prod(sum(weight for _, _, weight in reel) for reel in choices)
@@ -217,9 +216,7 @@ class Sums:
 
 
 def _chains(rows: dict[tuple[Exact, ...], int]) -> Chains:
-    amounts: Sequence[Exact] = [credits for row in rows for credits in row]
-    numerator = gcd(*(amount.numerator for amount in amounts)) or 1
-    unit = simplest(Fraction(numerator, lcm(*(amount.denominator for amount in amounts))))
+    unit = common_unit(credits for row in rows for credits in row) or 1
     return chains_of({tuple(c // unit for c in row): weight for row, weight in rows.items()}, unit)
 
 

@@ -7,7 +7,7 @@ from pyprobe.slots.reference.tiles import Cell, Held, Tile, Tiles
 
 def held_after(hold: Hold, spin: Spin, tiles: Tiles) -> Held:
     """What stays of a screen, in a mode whose spins are like `spin`."""
-    expanding = [name for name, wild in spin.wilds.items() if wild.expands and name in hold.symbols]
+    expanding = [name for name in spin.expanding if name in hold.symbols]
     kept: list[tuple[Cell, Tile | str]] = []
     for cell, tile in {**tiles, **filled_reels(tiles, expanding)}.items():
         if tile.symbol in hold.symbols:

@@ -1,7 +1,7 @@
 """The screens of one spin, from its stops to the end of its cascade. Events play no part here."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from pyprobe.backends.tables import MAX_SCREENS
@@ -9,7 +9,7 @@ from pyprobe.errors import InputError, LimitError
 from pyprobe.exact import Exact
 from pyprobe.slots.model.rules import Spin
 from pyprobe.slots.reference.by_count import counted_wins, scatter_wins
-from pyprobe.slots.reference.chooser import Chooser, Drawn, Recorder, Replay, Stops
+from pyprobe.slots.reference.chooser import Chooser, Drawn, Recorder, Stops
 from pyprobe.slots.reference.covering import covered
 from pyprobe.slots.reference.landing import Reels
 from pyprobe.slots.reference.lines import line_wins
@@ -63,11 +63,6 @@ class Screens(NamedTuple):
 
 def play_screens(spin: Spin, chooser: Chooser, held: Held = (), levels: Levels = ()) -> Screens:
     return screens_from(spin, chooser.stop(spin), chooser, held, levels)
-
-
-def play(spin: Spin, stops: Sequence[int], heights: Sequence[int]) -> list[Step]:
-    """Every screen of a spin whose cells draw nothing. Credits are before `Spin.multiplier`."""
-    return list(screens_from(spin, Stops(tuple(stops), tuple(heights)), Replay({})).steps)
 
 
 def screens_from(

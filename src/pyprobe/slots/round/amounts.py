@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from math import ceil, floor, gcd, lcm
+from math import ceil, floor, gcd
 from typing import Any
 
 from pyprobe.errors import LimitError
-from pyprobe.exact import Exact, simplest
+from pyprobe.exact import Exact, common_unit
 from pyprobe.slots.round.bonuses import bonus_moments
 from pyprobe.slots.round.graph import (
     NOTHING,
@@ -38,13 +38,6 @@ BAND_EDGES = (1, 2, 5, 10, 20, 50, 100, 250, 500, 1000, 2500, 5000)
 
 class NoTableError(LimitError):
     """A figure needs the chance of every win, and the graph holds only moments."""
-
-
-def common_unit(amounts: Iterable[Exact]) -> Exact:
-    """The largest amount of which all these are multiples; 0 if they are all 0."""
-    listed = list(amounts)
-    top = gcd(*(amount.numerator for amount in listed))
-    return simplest(Fraction(top, lcm(*(amount.denominator for amount in listed))))
 
 
 def table_of(credits: Credits) -> Distribution:

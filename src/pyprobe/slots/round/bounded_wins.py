@@ -12,9 +12,9 @@ from typing import cast
 import numpy as np
 from numpy.typing import NDArray
 
-from pyprobe.exact import Exact
+from pyprobe.exact import Exact, common_unit
 from pyprobe.progress import Progress
-from pyprobe.slots.round.amounts import common_unit, grid_steps, table_of, unit_of
+from pyprobe.slots.round.amounts import grid_steps, table_of, unit_of
 from pyprobe.slots.round.feature_grid import MAX_POINTS, Range, feature_grids
 from pyprobe.slots.round.generating import ROUNDING
 from pyprobe.slots.round.graph import Step, forms_after

@@ -14,9 +14,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pyprobe.exact import Exact, simplest
+from pyprobe.exact import Exact, common_unit, simplest
 from pyprobe.progress import Progress, portion
-from pyprobe.slots.round.amounts import NoTableError, common_unit, rounding, table_of, unit_of
+from pyprobe.slots.round.amounts import NoTableError, rounding, table_of, unit_of
 from pyprobe.slots.round.bonuses import endings
 from pyprobe.slots.round.generating import ROUNDING
 from pyprobe.slots.round.graph import Form, Picks, Step, forms_after

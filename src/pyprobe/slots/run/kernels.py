@@ -107,7 +107,7 @@ def require_order(spin: Spin, label: str) -> None:
             needs.append(f'wins = "{spin.wins}"')
         if spin.scatters:
             needs.append("scatters")
-        if any(wild.expands for wild in spin.wilds.values()):
+        if spin.expanding:
             needs.append("expanding wilds")
         if spin.cascade is not None:
             needs.append("cascades")

@@ -49,9 +49,8 @@ class ColumnMaker:
         self._draws: dict[tuple[str | Cell, str | None], tuple[dict[Face, int], int]] = {}
         self._ignores_rows = (
             spin.wins in ("ways", "anywhere")
-            and not (keeps_rows or spin.cascade or request.keep)
+            and not (keeps_rows or spin.cascade or spin.expanding or request.keep)
             and not has(spin, Effect.READS_POSITIONS | Effect.ADDS_CELLS)
-            and not any(wild.expands for wild in spin.wilds.values())
         )
 
     def faces(self, held: Iterable[Cell] = ()) -> list[Face]:

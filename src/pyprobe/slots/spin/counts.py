@@ -7,11 +7,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
-from math import gcd, lcm
+from math import lcm
 from typing import Literal, NamedTuple
 
 from pyprobe.errors import LimitError
-from pyprobe.exact import Exact, simplest
+from pyprobe.exact import Exact, common_unit
 from pyprobe.slots.model.rules import Award, Awards, Spin
 from pyprobe.slots.spin.request import HeldColumn, Levels
 from pyprobe.stats.distribution import Distribution, pooled
@@ -33,6 +33,12 @@ class Source(NamedTuple):
 
     kind: Literal["symbol", "scatter"]
     name: str
+
+
+def sources_of(spin: Spin) -> list[Source]:
+    """In the order of the game file, with the scatters last."""
+    names = dict.fromkeys([*spin.pays, *(pattern.name for pattern in spin.patterns)])
+    return [Source("symbol", n) for n in names] + [Source("scatter", n) for n in spin.scatters]
 
 
 class StepCounts(NamedTuple):
@@ -224,15 +230,14 @@ def add_chains(tables: list[tuple[Chains, int]]) -> Chains:
     """The sum of the tables, each with its weights times a factor."""
     if len(tables) == 1 and tables[0][1] == 1:
         return tables[0][0]
-    units = [table.unit for table, _ in tables]
-    unit = Fraction(gcd(*(u.numerator for u in units)), lcm(*(u.denominator for u in units)))
+    unit = common_unit(table.unit for table, _ in tables)
     rows: Counter[tuple[int, ...]] = Counter()
     for (credits, weights, own_unit), factor in tables:
-        finer = int(own_unit / unit)
+        finer = own_unit // unit
         columns = ([n * finer for n in column] for column in credits)
         for row, weight in zip(zip(*columns, strict=True), weights, strict=True):
             rows[row] += weight * factor
-    return chains_of(rows, simplest(unit))
+    return chains_of(rows, unit)
 
 
 def _add_steps(steps: list[tuple[StepCounts, int]]) -> StepCounts:

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from itertools import chain
-from math import gcd, lcm, prod
+from math import lcm, prod
 from typing import NamedTuple
 
 from pyprobe.backends.tables import (
@@ -28,9 +28,9 @@ from pyprobe.backends.tables import (
     WildTable,
 )
 from pyprobe.errors import LimitError
-from pyprobe.exact import Exact, shown, simplest
+from pyprobe.exact import Exact, common_unit, shown, simplest
 from pyprobe.slots.model.rules import Award, Awards, Prize, Spin
-from pyprobe.slots.spin.counts import Source
+from pyprobe.slots.spin.counts import Source, sources_of
 from pyprobe.slots.spin.faces import Face, TooWideError, names_only_wilds, strip_face
 from pyprobe.slots.spin.methods import keeps_steps
 from pyprobe.slots.spin.request import Request
@@ -105,10 +105,8 @@ def _without_ties(tables: SpinTables) -> SpinTables:
 def _encoded(spin: Spin, symbols: _Symbols) -> Encoded:
     radixes = _award_radixes(spin)
     coder = _PrizeCoder(spin, radixes)
-    payers = chain(spin.pays, (pattern.name for pattern in spin.patterns))
-    sources = [Source("symbol", name) for name in dict.fromkeys(payers)]
-    paid_by = {source.name: index for index, source in enumerate(sources)}
-    sources += [Source("scatter", name) for name in spin.scatters]
+    sources = sources_of(spin)
+    paid_by = {name: index for index, (kind, name) in enumerate(sources) if kind == "symbol"}
 
     multipliers = spin.cascade.multipliers if spin.cascade else ()
     finer = lcm(*(multiplier.denominator for multiplier in multipliers))
@@ -173,7 +171,7 @@ def _encoded(spin: Spin, symbols: _Symbols) -> Encoded:
         cell_combine=COMBINES.index(grid.combine) if grid else 0,
         wins_as=symbols.wins_as,
     )
-    unit = simplest(Fraction(coder.divisor, coder.scale * finer))
+    unit = simplest(Fraction(coder.unit, finer))
     return Encoded(tables, unit, radixes, sources, symbols.numbers)
 
 
@@ -256,9 +254,8 @@ class _PrizeCoder:
     def __init__(self, spin: Spin, radixes: dict[Award, int]) -> None:
         scatter_prizes = (scatter.prizes for scatter in spin.scatters.values())
         amounts = {prize.credits for prize in chain(spin.symbol_prizes, *scatter_prizes)}
-        self.scale = lcm(*(amount.denominator for amount in amounts))
-        self.divisor = gcd(*(int(amount * self.scale) for amount in amounts)) or 1
-        self._units = {amount: int(amount * self.scale) // self.divisor for amount in amounts}
+        self.unit = common_unit(amounts) or 1
+        self._units = {amount: amount // self.unit for amount in amounts}
         _within_word(max(self._units.values(), default=0), "the largest pay")
         self._places, place = {}, 1
         for award, radix in radixes.items():

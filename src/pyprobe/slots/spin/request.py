@@ -45,6 +45,10 @@ class Request(NamedTuple):
     levels: Levels | None = None
     """If not None, start from these levels, and tell those that the spin leaves."""
 
+    @property
+    def reads_values(self) -> bool:
+        return self.keep_values or any("total" in reading.kind for reading in self.readings)
+
 
 PLAIN = Request()
 

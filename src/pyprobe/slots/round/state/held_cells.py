@@ -73,7 +73,7 @@ class Holding:
         reels = range(len(spin.reels))
         self.sources = [r - self.move if r - self.move in reels else None for r in reels]
         """For each reel, the one whose cells move onto it."""
-        self.expanding = [n for n, wild in spin.wilds.items() if wild.expands and n in self.symbols]
+        self.expanding = [wild for wild in spin.expanding if wild in self.symbols]
         heirs = _heirs(rules, name)
         readings = [reading for each in (name, *heirs) for reading in _readings(rules.modes[each])]
         self.valued = _matching(rules, (r.symbols for r in readings if r.kind == "total"))
@@ -201,11 +201,8 @@ def _alike_reels(mode: Mode, expands: bool) -> list[tuple[int, ...]] | None:
     paying = [spin for spin in spins if spin.pays or spin.patterns]
     if (
         not all(spin.independent for spin in spins)
-        or any(
-            spin.wins in ("lines", "clusters") or has(spin, Effect.READS_POSITIONS)
-            for spin in paying
-        )
-        or any(wild.expands for spin in paying for wild in spin.wilds.values())
+        or any(spin.wins in ("lines", "clusters") or spin.expanding for spin in paying)
+        or any(has(spin, Effect.READS_POSITIONS) for spin in paying)
         or expands
     ):
         return None

@@ -183,7 +183,6 @@ class _Moves:
         patterns = self._patterns
         sources = patterns.reels.holding.sources
         goes_to = sources.index(reel) if reel in sources else None
-        expanding = [name for name, wild in self._spin.wilds.items() if wild.expands]
         for held, before in patterns.columns[reel].items():
             landings = patterns.reels.landed(self._variant, reel, held)
             counts = _counts(self._spin, self._readings, reel, held, landings)
@@ -192,7 +191,7 @@ class _Moves:
                 after = 0
                 if goes_to is not None:
                     after = patterns.columns[goes_to][stays] * patterns.strides[goes_to]
-                if (row := filling_row(cells, expanding)) is not None:
+                if (row := filling_row(cells, self._spin.expanding)) is not None:
                     cells = (cells[row],) * len(cells)
                 read = tuple(Cell(c.symbol, c.symbol or "", 0, c.multiplier or 1) for c in cells)
                 yield _Case(before, after, added), read, chance

@@ -72,13 +72,9 @@ class CellPool:
 def cell_pools(spin: Spin, readings: Sequence[Reading]) -> list[CellPool]:
     if not any("total" in reading.kind for reading in readings):
         spin = replace(spin, values={})
-    expands = any(wild.expands for wild in spin.wilds.values())
-    ordered = (
-        spin.wins in ("lines", "clusters")
-        or has(spin, Effect.READS_POSITIONS)
-        or (expands and spin.further_multipliers > 0)
-    )
-    by_reel = ordered or expands or spin.wins == "ways"
+    ordered = spin.wins in ("lines", "clusters") or has(spin, Effect.READS_POSITIONS)
+    ordered |= bool(spin.expanding and spin.further_multipliers)
+    by_reel = ordered or bool(spin.expanding) or spin.wins == "ways"
     by_reel |= any(reading.kind in ("reels", "stacked") for reading in readings)
     alike: dict[tuple[Kinds, Hashable], list[int]] = defaultdict(list)
     for number, reel in enumerate(spin.reels):

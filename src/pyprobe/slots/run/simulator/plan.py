@@ -7,9 +7,8 @@ from typing import NamedTuple
 
 from pyprobe.backends.round_tables import MAX_ROUND_SPINS
 from pyprobe.errors import LimitError
-from pyprobe.exact import shown
+from pyprobe.exact import common_unit, shown
 from pyprobe.slots.model.rules import BASE, Rules
-from pyprobe.slots.round.amounts import common_unit
 from pyprobe.slots.round.lowering import Place, label_of, spins_of
 from pyprobe.slots.round.outcomes import refuse_endless
 from pyprobe.slots.run.kernels import require_order

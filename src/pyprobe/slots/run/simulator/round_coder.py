@@ -15,9 +15,8 @@ from pyprobe.backends.round_tables import (
     RoundTables,
     VariantTable,
 )
-from pyprobe.exact import Exact, simplest
+from pyprobe.exact import Exact, common_unit, simplest
 from pyprobe.slots.model.rules import BASE, Award
-from pyprobe.slots.round.amounts import common_unit
 from pyprobe.slots.round.awards import payouts_of, possible_awards
 from pyprobe.slots.round.lowering import Place, spins_of
 from pyprobe.slots.run.simulator.plan import Plan

@@ -87,8 +87,7 @@ class GameScreens:
         def numbers(symbols: Collection[str]) -> list[int]:
             return [n for n, face in enumerate(self._lasting, 1) if face.symbol in symbols]
 
-        wilds = mode.variants[0].spin.wilds
-        expanding = [numbers([n]) for n, w in wilds.items() if w.expands and n in hold.symbols]
+        expanding = [numbers([n]) for n in mode.variants[0].spin.expanding if n in hold.symbols]
         return HoldTable(numbers(hold.symbols), expanding, hold.from_trigger, hold.move)
 
     def _needs(self, mode: Mode, spin: Spin) -> _Needs:

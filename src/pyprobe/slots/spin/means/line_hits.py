@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
 
 from pyprobe.slots.model.rules import Spin
-from pyprobe.slots.spin.counts import Source
+from pyprobe.slots.spin.counts import Source, sources_of
 from pyprobe.slots.spin.means.line_pass import Line, LinePass, Rows
 from pyprobe.slots.spin.means.line_reader import LineReader, LineWin
 from pyprobe.slots.spin.means.pools import EMPTY, Pools
@@ -56,8 +56,7 @@ def contests(spin: Spin) -> tuple[Contest, ...]:
                 if reading.run_length == reader.reels or readings.count(reading) > 1
             )
             beaten.subtract(dict.fromkeys(_defeats(reader, twice), hits))
-    names = dict.fromkeys([*spin.pays, *(pattern.name for pattern in spin.patterns)])
-    places = {name: place for place, name in enumerate(names)}
+    places = {name: at for at, (kind, name) in enumerate(sources_of(spin)) if kind == "symbol"}
 
     def order(reading: Candidate) -> tuple[bool, int, int, int]:
         place = places[reading.name]

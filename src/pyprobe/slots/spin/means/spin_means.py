@@ -7,7 +7,7 @@ from functools import cached_property
 
 from pyprobe.exact import Exact
 from pyprobe.slots.model.rules import Award, Awards, Spin
-from pyprobe.slots.spin.counts import Source
+from pyprobe.slots.spin.counts import Source, sources_of
 from pyprobe.slots.spin.means.anywhere_hits import anywhere_combinations, scatter_combinations
 from pyprobe.slots.spin.means.awarded_spins import feature_weights
 from pyprobe.slots.spin.means.line_hits import line_combinations
@@ -54,7 +54,7 @@ def spin_means(spin: Spin) -> SpinMeans:
         spin,
         {
             source: Fraction(credits[source], cycle)
-            for source in _sources(spin)
+            for source in sources_of(spin)
             if source in credits
         },
         {award: Fraction(awards[award], cycle) for award in sorted(awards)},
@@ -63,7 +63,7 @@ def spin_means(spin: Spin) -> SpinMeans:
 
 def combinations(spin: Spin) -> tuple[Combination, ...]:
     """The PAR rows, in the order of the game file, and for each source from its longest win."""
-    places = {source: place for place, source in enumerate(_sources(spin))}
+    places = {source: place for place, source in enumerate(sources_of(spin))}
     hits: dict[Combination, int] = {}
     for row in _wins(spin):
         kind = row._replace(hits=0)
@@ -77,9 +77,3 @@ def _wins(spin: Spin) -> Iterator[Combination]:
     check_scope(spin)
     yield from _SYMBOL_WINS[spin.wins](spin)
     yield from scatter_combinations(spin)
-
-
-def _sources(spin: Spin) -> list[Source]:
-    names = dict.fromkeys([*spin.pays, *(pattern.name for pattern in spin.patterns)])
-    scatters = [Source("scatter", name) for name in spin.scatters]
-    return [*(Source("symbol", name) for name in names), *scatters]
