@@ -91,6 +91,12 @@ def test_each_entry_of_a_screen_that_draws_equals_the_reference(seed):
     assert_entries_equal_the_reference(random_modern_game(seed, among=SCREEN))
 
 
+def test_an_award_without_credits_beats_a_group_where_the_first_cell_decides():
+    pays = {"G": {2: 4}, "A": {2: {"spins": 1}}}
+    spec = {"reels": ["A B - -"] * 2, "groups": {"G": ["A", "B"]}, "pays": pays}
+    assert_entries_equal_the_reference(spec | {"line_rule": "first"})
+
+
 @pytest.mark.parametrize("pay", [1, 5, 9])
 def test_the_rows_of_two_wilds_compete_for_a_way(pay):
     pays = {"X": {2: 5}, "A": {2: 7}, "W": {1: 1, 2: pay}}
