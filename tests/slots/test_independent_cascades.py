@@ -169,6 +169,26 @@ def by_whole_screens(spin):
             "rows": [1, 2],
             "pays": {"A": {2: 1}},
         },
+        ANYWHERE
+        | {
+            "reels": ["A B B S", "A B"],
+            "pays": {"A": {4: 7}},
+            "wilds": {"S": {"spreads": {"cells": [[1, -1]]}}},
+        },
+        ANYWHERE | {"counts_as": {"S": {"symbol": "A", "count": 2}}},
+        SMALL
+        | {
+            "lines": [[0, 0], [1, 0]],
+            "pays": {"A": {1: 3}},
+            "boosts": {"S": {"multiplier": 2}},
+            "direction": "either",
+        },
+        SMALL
+        | {
+            "pays": {"S": {1: 5}, "A": {2: 3}},
+            "wilds": {"S": {"multiplier": 2}, "B": {"not_for": ["S"], "except": ["A"]}},
+            "line_rule": "first",
+        },
     ],
 )
 def test_pooled_cells_agree_with_whole_screens(keys, numbers):
