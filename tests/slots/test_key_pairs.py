@@ -82,5 +82,6 @@ def test_the_quick_methods_for_cascades(wins, own_key, method, left_out):
     specs = (random_modern_game(n, size=0, wins=wins, cascade=True, **forced) for n in range(12))
     spin = every_spin(quiet_game(min(specs, key=lambda spec: len(spec["reels"]))))[0]
     request = random_request(spin, random.Random(left_out))
-    request = request._replace(by_screen=request.by_screen and method != "tumble")
+    if method == "tumble":
+        request = request._replace(by_screen=False, keep=frozenset())
     assert method in assert_all_agree(spin, request)
