@@ -19,7 +19,6 @@ from pyprobe.slots.reference.playing import Screens, Step, play_screens, screens
 from pyprobe.slots.reference.seeded import Seeded
 from pyprobe.slots.reference.settling import (
     RanEvent,
-    Settled,
     State,
     first_counters,
     possible_variants,
@@ -47,7 +46,6 @@ __all__ = [
     "Replay",
     "Screens",
     "Seeded",
-    "Settled",
     "State",
     "Step",
     "Stops",

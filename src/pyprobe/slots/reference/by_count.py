@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from pyprobe.slots.model.rules import NO_PRIZE, Spin
-from pyprobe.slots.reference.tiles import Cell, Tiles, counted_as, size_of
+from pyprobe.slots.reference.tiles import Cell, Tiles, found_as, size_of
 from pyprobe.slots.reference.wins import Board, Win, fitted_targets, own_win, paying, target_win
 from pyprobe.slots.spin.counts import Source
 
@@ -27,8 +27,7 @@ def counted_wins(board: Board) -> list[Win]:
 def scatter_wins(spin: Spin, tiles: Tiles) -> list[Win]:
     wins = []
     for name, scatter in spin.scatters.items():
-        symbols = {*scatter.symbols}
-        symbols.update(s for s in spin.counts_as if counted_as(spin, s) in scatter.symbols)
+        symbols = found_as(spin, scatter.symbols)
         cells = [
             c for c, tile in tiles.items() if tile.symbol in symbols and scatter.on_reels[c[0]]
         ]

@@ -69,6 +69,11 @@ def counted_as(spin: Spin, symbol: str) -> str:
     return spin.counts_as[symbol].symbol if symbol in spin.counts_as else symbol
 
 
+def found_as(spin: Spin, symbols: frozenset[str]) -> frozenset[str]:
+    """The symbols that are one of these, or count as one."""
+    return symbols.union(name for name in spin.counts_as if counted_as(spin, name) in symbols)
+
+
 def size_of(spin: Spin, symbol: str) -> int:
     """The number of cells that one cell with this symbol counts as."""
     return spin.counts_as[symbol].count if symbol in spin.counts_as else 1
