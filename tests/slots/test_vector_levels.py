@@ -75,6 +75,17 @@ def test_every_level_simulates_an_example_alike(name, monkeypatch):
     assert len(set(results)) == 1
 
 
+@pytest.mark.parametrize("weight", [1, 700, 1329])
+def test_every_level_draws_a_long_stream_alike(weight, monkeypatch):
+    """Where the product of the reels' totals nears 2^60, up to one word in 16 is drawn again."""
+    keys = {"reels": [{"A": weight, "B": weight + 1, "C": 1300}] * 5}
+    game = quiet_game(keys | {"pays": {"A": {"2+": 7}, "B": {"3+": 5000}}})
+    results = at_each_level(
+        monkeypatch, lambda: slots.simulate(game, rounds=140_000, seed=2, backend="cpp")
+    )
+    assert len(set(results)) == 1
+
+
 def test_the_widest_level_is_the_default(monkeypatch):
     monkeypatch.delenv("PYPROBE_VECTOR", raising=False)
     assert vector_level() == len(vector_levels()) - 1

@@ -11,8 +11,8 @@ namespace pyprobe::slots {
 struct Batch {
     static constexpr std::size_t kCapacity = 256;
 
+    alignas(64) std::array<std::array<std::uint32_t, kCapacity>, kMaxReels> columns;
     std::size_t size = 0;
-    std::array<std::array<std::uint32_t, kCapacity>, kMaxReels> columns;
 };
 
 template <typename T>

@@ -152,7 +152,8 @@ class WideAreas final : public WidePlayer {
             for_each_bit(passed & ~rows,
                          [&](std::size_t bit) { scatter_finds_.push_back(first + bit); });
             Bytes bits;
-            store(&bits, _mm512_maskz_compress_epi8(passed & rows, load(&kLaneNumbers)));
+            const __m512i numbers = load(&kLaneNumbers);
+            store(&bits, _mm512_mask_compress_epi8(numbers, passed & rows, numbers));
             const std::size_t found = count(passed & rows);
             const auto list_from = [&](std::size_t index) PYPROBE_AVX512 {
                 store(next + index, _mm512_add_epi16(_mm512_cvtepu8_epi16(avx2::load(&bits[index])),
@@ -332,9 +333,8 @@ class WideAreas final : public WidePlayer {
             _mm256_storeu_epi32(
                 &tops_[next],
                 _mm256_mask_add_epi32(tops, _mm256_cmplt_epi32_mask(tops, starts), tops, periods));
-            const __m512i staying =
-                _mm512_maskz_compress_epi8(~removed_[slot], load(&grids_[slot]));
-            store(&grids_[next], staying);
+            const __m512i grid = load(&grids_[slot]);
+            store(&grids_[next], _mm512_mask_compress_epi8(grid, ~removed_[slot], grid));
             removed_[next] = _mm512_cmpge_epu8_mask(
                 load(&kRows), pick(_mm512_castsi256_si512(gaps), load(&kReels)));
             spins_[next] = spins_[slot];

@@ -18,7 +18,7 @@ using avx512::load;
 using avx512::pick;
 using avx512::store;
 
-// A line's symbols take four bits each in three bytes, and a fourth byte names its lane.
+// A line's code has two symbols to each of three bytes, and a fourth byte names its lane.
 constexpr std::size_t kMostSymbols = 16;
 constexpr std::size_t kMostReels = 6;
 // The cells that a spin loses are the bits of one 32-bit number.
@@ -66,6 +66,27 @@ PYPROBE_AVX512 __m512i byte_of_each(const std::uint32_t* numbers, std::size_t by
     return _mm512_mask_blend_epi64(0xf0, low, high);
 }
 
+struct Pair {
+    __m512i low;
+    __m512i high;
+};
+
+// The bytes of both in turn.
+PYPROBE_AVX512 Pair riffled(__m512i first, __m512i second) {
+    static constexpr Bytes kLow = bytes_of([](auto i) { return i % 2 * kLanes + i / 2; });
+    static constexpr Bytes kHigh = bytes_of([](auto i) { return kLow[i] + kLanes / 2; });
+    return {_mm512_permutex2var_epi8(first, load(&kLow), second),
+            _mm512_permutex2var_epi8(first, load(&kHigh), second)};
+}
+
+// Loading one takes no vector unit, as spreading a number would.
+constexpr auto kSixteenOfEach = [] {
+    std::array<std::array<std::uint8_t, 16>, kByteValues> rows{};
+    for (std::size_t byte = 0; byte < kByteValues; ++byte)
+        rows[byte].fill(static_cast<std::uint8_t>(byte));
+    return rows;
+}();
+
 // The windows of one reel's columns.
 struct ReelColumns {
     explicit ReelColumns(std::vector<Window> listed) : windows(std::move(listed)) {
@@ -93,7 +114,8 @@ class WideLines final : public WidePlayer {
         for (std::size_t first = 0; first < size_; first += kLanes) {
             store(&spins_[first], _mm512_add_epi8(load(&kLaneNumbers), everywhere(first)));
         }
-        for (std::size_t spin = 0; spin < size_; spin += 8) store(&credits_[spin], __m512i{});
+        for (std::size_t spin = 0; spin < size_; spin += 4) store(&prizes[spin], __m512i{});
+        prizes_ = prizes.data();
         others_.clear();
         land(batch, landed_);
         if (cascades_) {
@@ -103,18 +125,14 @@ class WideLines final : public WidePlayer {
             if (!covered_.empty()) land(batch, covered_);
             pay_lines<false>(1);
         }
-        for (std::size_t spin = 0; spin < batch.size; spin += 4) {
-            const __m512i four = _mm512_castsi256_si512(avx2::load(&credits_[spin]));
-            store(&prizes[spin], _mm512_maskz_expand_epi64(0x55, four));
-        }
         for (const auto& [spin, prize] : others_) add(prizes[spin], prize);
     }
 
   private:
-    struct Line {
-        std::array<std::uint8_t, kMostReels> cells{};     // By reel.
-        std::array<std::uint8_t, kMostReels> by_place{};  // From the last reel, and then blanks.
-        std::array<std::uint32_t, 1 << kMostReels> cells_on_reels{};  // By a set of reels.
+    struct Tests {
+        std::array<std::size_t, 3> reels;
+        std::array<Plane, 3> planes;
+        std::vector<std::array<std::uint16_t, 3>> places;  // By line, the distances of its rows.
     };
 
     struct ScatterCount {
@@ -131,17 +149,27 @@ class WideLines final : public WidePlayer {
     PYPROBE_AVX512 void land(const Batch& batch, const std::vector<ReelColumns>& reels) {
         for (std::size_t reel = 0; reel < reels.size(); ++reel) {
             const ReelColumns& from = reels[reel];
-            for (std::size_t first = 0; first < size_; first += kLanes) {
-                const std::uint32_t* const columns = &batch.columns[reel][first];
-                if (from.rows.empty()) {
-                    land_from_windows(reel, first, from.windows.data(), columns);
-                    continue;
+            const std::uint32_t* const columns = batch.columns[reel].data();
+            if (from.rows.empty()) {
+                for (std::size_t first = 0; first < size_; first += kLanes) {
+                    land_from_windows(reel, first, from.windows.data(), columns + first);
                 }
-                const __m512i places = byte_of_each(columns, 0);
-                Lanes* cell = &cells_[first_cells_[reel]];
-                for (const Table& row : from.rows) store(&(*cell++)[first], row.at(places));
-                if (cascades_) store(&tops_[reel][first], from.tops.at(places));
+                continue;
             }
+            // All four registers, whatever the batch's size.
+            const __m512i a = byte_of_each(columns, 0), b = byte_of_each(columns + kLanes, 0);
+            const __m512i c = byte_of_each(columns + 2 * kLanes, 0);
+            const __m512i d = byte_of_each(columns + 3 * kLanes, 0);
+            const auto look_up = [&](const Table& table, Lanes& lanes) PYPROBE_AVX512 {
+                const __m512i e = table.at(a), f = table.at(b), g = table.at(c), h = table.at(d);
+                store(&lanes[0], e);
+                store(&lanes[kLanes], f);
+                store(&lanes[2 * kLanes], g);
+                store(&lanes[3 * kLanes], h);
+            };
+            Lanes* cell = &cells_[first_cells_[reel]];
+            for (const Table& row : from.rows) look_up(row, *cell++);
+            if (cascades_) look_up(from.tops, tops_[reel]);
         }
     }
 
@@ -194,6 +222,7 @@ class WideLines final : public WidePlayer {
             for (const ScatterCount& rule : scatters_) {
                 const __m512i sizes = load(rule.sizes.bits.data());
                 __m512i sum{};
+                PYPROBE_UNROLL
                 for (const std::size_t cell : rule.cells) {
                     sum = _mm512_add_epi8(sum, pick(sizes, load(&cells_[cell][first])));
                 }
@@ -216,95 +245,132 @@ class WideLines final : public WidePlayer {
     }
 
     // For each line, the lanes from `first` on in which it passes a test of the LineFilter.
-    PYPROBE_AVX512 void test_lines(std::size_t first) {
-        const std::size_t lines = lines_.size();
-        const Line* const line = lines_.data();
-        Word* const open = open_.data();
-        Word earlier = 0;
-        for (const auto& [reels, planes] : tests_) {
-            std::array<std::array<Bytes, kMostCells>, 3> by_slot;
+    PYPROBE_AVX512 void test_lines(std::size_t first, Word* open) const {
+        const Word valid = valid_from(first);
+        for (const Tests& tests : tests_) {
+            std::array<Bytes, 3 * kMaxRows> passed;
             for (std::size_t slot = 0; slot < 3; ++slot) {
-                const __m512i plane = load(planes[slot].bits.data());
-                const std::size_t end = first_cells_[reels[slot] + 1];
-                for (std::size_t cell = first_cells_[reels[slot]]; cell < end; ++cell) {
-                    store(&by_slot[slot][cell], pick(plane, load(&cells_[cell][first])));
+                const __m512i plane = load(tests.planes[slot].bits.data());
+                const std::size_t top = first_cells_[tests.reels[slot]];
+                const std::size_t rows = first_cells_[tests.reels[slot] + 1] - top;
+                for (std::size_t row = 0; row < rows; ++row) {
+                    store(&passed[slot * kMaxRows + row],
+                          pick(plane, load(&cells_[top + row][first])));
                 }
             }
-            const auto [a, b, c] = reels;
-            for (std::size_t index = 0; index < lines; ++index) {
-                const auto& cells = line[index].cells;
-                const __m512i two = load(&by_slot[0][cells[a]]) & load(&by_slot[1][cells[b]]);
-                open[index] = (open[index] & earlier) |
-                              _mm512_test_epi8_mask(two, load(&by_slot[2][cells[c]]));
+            const auto passing = [&](const auto& places) PYPROBE_AVX512 {
+                const auto* const bytes = reinterpret_cast<const std::uint8_t*>(&passed);
+                const __m512i two = load(bytes + places[0]) & load(bytes + places[1]);
+                return _mm512_mask_test_epi8_mask(valid, two, load(bytes + places[2]));
+            };
+            Word* next = open;
+            if (&tests == tests_.data()) {
+                for (const auto& places : tests.places) *next++ = passing(places);
+            } else {
+                for (const auto& places : tests.places) *next++ |= passing(places);
             }
-            earlier = ~Word{0};
         }
     }
 
-    // Lists each open line of each lane, as its code with the lane above it. Returns their number.
-    template <bool kRemoves>
-    PYPROBE_AVX512 std::size_t list_open_lines() {
-        static constexpr Bytes kFourTimes = bytes_of([](auto lane) { return lane / 4; });
-        constexpr Word kFirstBytes = 0x1111111111111111;
-        std::size_t listed = 0;
-        std::uint32_t* const entries = entries_.data();
-        std::uint8_t* const entry_lines = entry_lines_.data();
-        for (std::size_t first = 0; first < size_; first += kLanes) {
-            test_lines(first);
-            const Word valid = valid_from(first);
-            const __m512i numbers = _mm512_add_epi8(load(&kLaneNumbers), everywhere(first));
-            const std::uint8_t* const symbols = &cells_[0][first];
-            const Line* line = lines_.data();
-            for (std::size_t index = 0, end = lines_.size(); index < end; ++index, ++line) {
-                // Two reels of the line, the earlier one higher.
-                const auto pair = [&](std::size_t low) PYPROBE_AVX512 {
-                    const auto on = [&](std::size_t place) PYPROBE_AVX512 {
-                        return load(symbols + line->by_place[place] * sizeof(Lanes));
-                    };
-                    return _mm512_slli_epi16(on(low + 1), 4) | on(low);
-                };
-                const __m512i low = pair(0), middle = pair(2), high = pair(4);
-                Word open = open_[index] & valid;
-                do {
-                    // A permutation reads only the low six bits of a lane's number.
-                    const __m512i lanes =
-                        pick(_mm512_maskz_compress_epi8(open, numbers), load(&kFourTimes));
-                    __m512i entry = _mm512_mask_permutexvar_epi8(lanes, kFirstBytes, lanes, low);
-                    entry = _mm512_mask_permutexvar_epi8(entry, kFirstBytes << 1, lanes, middle);
-                    entry = _mm512_mask_permutexvar_epi8(entry, kFirstBytes << 2, lanes, high);
-                    store(entries + listed, entry);
-                    if (kRemoves) std::memset(entry_lines + listed, static_cast<int>(index), 16);
-                    listed += std::min<std::size_t>(count(open), 16);
-                    open = _pdep_u64(~Word{0xffff}, open);
-                } while (open != 0);
+    // Lists the lanes from `first` on once for each of their open lines, from `listed` on. Returns
+    // the new end of the list.
+    PYPROBE_AVX512 std::size_t list_open_lines(std::size_t first, std::size_t listed) {
+        Word* const open = open_.data();
+        test_lines(first, open);
+        std::uint8_t* const lanes = open_lanes_.data();
+        std::uint8_t* const lines = open_lines_.data();
+        const __m512i numbers = _mm512_add_epi8(load(&kLaneNumbers), everywhere(first));
+        for (std::size_t line = 0, end = line_cells_.size(); line < end; ++line) {
+            const __m512i found = _mm512_mask_compress_epi8(numbers, open[line], numbers);
+            const std::size_t size = count(open[line]);
+            std::memcpy(lanes + listed, &found, 16);
+            std::memcpy(lines + listed, &kSixteenOfEach[line], 16);
+            if (size > 16) [[unlikely]] {
+                store(lanes + listed, found);
+                store(lines + listed, everywhere(line));
             }
+            listed += size;
         }
         return listed;
     }
 
+    // Makes the entries of 64 open lines from `index` on, whose lanes are those from `first` on.
+    PYPROBE_AVX512 void code_lines(std::size_t first, std::size_t index) {
+        const __m512i lanes = load(&open_lanes_[index]);
+        const __m512i lines = load(&open_lines_[index]);
+        const std::size_t reels = line_rows_.size();
+        // A permutation reads only the low six bits of a lane's number.
+        const auto from_last = [&](std::size_t place) PYPROBE_AVX512 {
+            if (place >= reels) return __m512i{};
+            const std::size_t reel = reels - 1 - place;
+            const __m512i rows = line_rows_[reel].at(lines);
+            const Lanes* const cells = &cells_[first_cells_[reel]];
+            __m512i symbols = pick(load(&cells[0][first]), lanes);
+            for (std::size_t row = 1; row < first_cells_[reel + 1] - first_cells_[reel]; ++row) {
+                const Word here = _mm512_cmpeq_epi8_mask(rows, everywhere(row));
+                symbols =
+                    _mm512_mask_permutexvar_epi8(symbols, here, lanes, load(&cells[row][first]));
+            }
+            return symbols;
+        };
+        const auto pair = [&](std::size_t place) PYPROBE_AVX512 {
+            return _mm512_add_epi8(pick(load(&times_symbols_), from_last(place + 1)),
+                                   from_last(place));
+        };
+        const auto [even_low, even_high] = riffled(pair(0), pair(4));
+        const auto [odd_low, odd_high] = riffled(pair(2), lanes);
+        const auto [a, b] = riffled(even_low, odd_low);
+        const auto [c, d] = riffled(even_high, odd_high);
+        std::uint32_t* const entries = &entries_[index];
+        store(entries, a);
+        store(entries + 16, b);
+        store(entries + 32, c);
+        store(entries + 48, d);
+    }
+
     template <bool kRemoves>
     PYPROBE_AVX512 void pay_lines(Word factor) {
-        const std::size_t listed = list_open_lines<kRemoves>();
+        std::array<std::size_t, Batch::kCapacity / kLanes + 1> ends{};
+        const std::size_t registers = (size_ + kLanes - 1) / kLanes;
+        for (std::size_t index = 0; index < registers; ++index) {
+            ends[index + 1] = list_open_lines(index * kLanes, ends[index]);
+        }
+        for (std::size_t index = 0; index < registers; ++index) {
+            for (std::size_t next = ends[index]; next < ends[index + 1]; next += kLanes) {
+                code_lines(index * kLanes, next);
+            }
+        }
+        pay_listed<kRemoves>(ends[registers], factor);
+    }
+
+    // Apart from the vector code, it keeps all that it needs in registers.
+    template <bool kRemoves>
+    PYPROBE_OUT_OF_LINE void pay_listed(std::size_t listed, Word factor) {
         const std::uint32_t* const entries = entries_.data();
         const std::uint16_t* const known = known_.data();
+        Prize* const prizes = prizes_;
+        PYPROBE_UNROLL
         for (std::size_t index = 0; index < listed; ++index) {
             const std::size_t code = entries[index] & 0xffffff;
             const std::size_t lane = entries[index] >> 24;
             const std::size_t spin = kRemoves ? spins_[lane] : lane;
             const std::uint16_t* const answer = &known[kRemoves ? 2 * code : code];
             if (answer[0] != 0) [[likely]] {
-                credits_[spin] += (answer[0] - Word{1}) * factor;
+                prizes[spin].credits += (answer[0] - Word{1}) * (kRemoves ? factor : 1);
             } else {
-                others_.emplace_back(spin, multiplied(read_line(code), factor));
+                read_line(code, spin, factor);
             }
-            if (kRemoves) removed_[lane] |= lines_[entry_lines_[index]].cells_on_reels[answer[1]];
+            if (kRemoves) removed_[lane] |= line_cells_[open_lines_[index]][answer[1]];
         }
     }
 
-    PYPROBE_OUT_OF_LINE Prize read_line(std::size_t code) {
+    PYPROBE_OUT_OF_LINE void read_line(std::size_t code, std::size_t spin, Word factor) {
         const std::size_t reels = tables_.reels.size();
         const LineWins& found = rules_.read(reels, [&](std::size_t reel) {
-            return static_cast<Symbol>(code >> 4 * (reels - 1 - reel) & 15);
+            const std::size_t place = reels - 1 - reel;
+            const std::size_t pair = code >> place / 2 * 8 & 255;
+            return static_cast<Symbol>(place % 2 == 0 ? pair % tables_.symbols
+                                                      : pair / tables_.symbols);
         });
         std::uint16_t* const answer = &known_.data()[cascades_ ? 2 * code : code];
         if (found.prize.awards == 0 && found.prize.credits < 0xffff) {
@@ -313,7 +379,7 @@ class WideLines final : public WidePlayer {
         for (std::size_t reel = 0; cascades_ && reel < reels; ++reel) {
             answer[1] |= static_cast<std::uint16_t>((rows_on(found.cells, reel) & 1U) << reel);
         }
-        return found.prize;
+        others_.emplace_back(spin, multiplied(found.prize, factor));
     }
 
     // Refills the spins that have lost cells, and moves them up into the first lanes.
@@ -321,9 +387,10 @@ class WideLines final : public WidePlayer {
         std::size_t kept = 0;
         for (std::size_t first = 0; first < size_; first += kLanes) {
             const Word going_on = losing_cells(first);
-            const auto keep = [&](Lanes& lanes, __m512i bytes) PYPROBE_AVX512 {
-                store(&lanes[kept], _mm512_maskz_compress_epi8(going_on, bytes));
-            };
+            const __m512i numbers = load(&kLaneNumbers);
+            const __m512i staying = _mm512_mask_compress_epi8(numbers, going_on, numbers);
+            const auto keep = [&](Lanes& lanes, __m512i bytes)
+                                  PYPROBE_AVX512 { store(&lanes[kept], pick(bytes, staying)); };
             __m512i lost{};
             for (std::size_t reel = 0; reel < strips_.size(); ++reel) {
                 const std::size_t top_cell = first_cells_[reel];
@@ -358,11 +425,6 @@ class WideLines final : public WidePlayer {
         size_ = kept;
     }
 
-    struct Tests {
-        std::array<std::size_t, 3> reels;
-        std::array<Plane, 3> planes;
-    };
-
     const SpinTables& tables_;
     bool cascades_;
     LineRules rules_;
@@ -373,23 +435,28 @@ class WideLines final : public WidePlayer {
     std::vector<ReelColumns> landed_;
     std::vector<ReelColumns> covered_;  // Only with expanding wilds.
     std::vector<Table> strips_;         // Only with cascades.
-    std::vector<Line> lines_;
+    std::vector<Table> line_rows_;      // By reel and line.
+    Bytes times_symbols_;
+    std::vector<std::array<std::uint32_t, 1 << kMostReels>> line_cells_;  // By a set of reels.
     std::vector<Tests> tests_;
     std::vector<ScatterCount> scatters_;
 
     // The spins still in play, by lane.
     std::size_t size_ = 0;
-    std::array<Lanes, kMostCells + 1> cells_{};  // The last stays blank.
+    std::array<Lanes, kMostCells> cells_{};
     std::array<Lanes, kMostReels> tops_{};
     Lanes spins_{};
     alignas(kLanes) PerSpin<std::uint32_t> removed_{};
     alignas(kLanes) std::array<std::uint32_t, kLanes> four_rows_{};
     std::array<Word, kByteValues> open_{};  // By line.
-    std::vector<std::uint32_t> entries_;
-    std::vector<std::uint8_t> entry_lines_;
+
+    // For each open line of each lane.
+    std::vector<std::uint8_t> open_lanes_;
+    std::vector<std::uint8_t> open_lines_;
+    std::vector<std::uint32_t> entries_;  // The code of its symbols, with the lane above it.
 
     // By spin.
-    alignas(kLanes) PerSpin<Word> credits_{};
+    Prize* prizes_ = nullptr;                            // Until the end, only the small wins.
     std::vector<std::pair<std::size_t, Prize>> others_;  // Large wins, awards and scatters.
 };
 
@@ -398,8 +465,11 @@ WideLines::WideLines(const ColumnFilter& filter)
       cascades_(!tables_.cascade_multipliers.empty()),
       rules_(tables_),
       known_(std::size_t{cascades_ ? 2U : 1U} << 4 * tables_.reels.size()),
-      entries_(tables_.lines.size() * Batch::kCapacity + 16),
-      entry_lines_(entries_.size()) {
+      line_rows_(tables_.reels.size()),
+      times_symbols_(bytes_of([&](std::size_t symbol) { return symbol * tables_.symbols; })),
+      open_lanes_(tables_.lines.size() * Batch::kCapacity + kLanes),
+      open_lines_(open_lanes_.size()),
+      entries_(open_lanes_.size()) {
     if (!known_) throw std::bad_alloc();
     const std::size_t reels = tables_.reels.size();
     const bool expands = std::ranges::any_of(tables_.wilds, &Wild::expands);
@@ -416,22 +486,28 @@ WideLines::WideLines(const ColumnFilter& filter)
         for (const Symbol symbol : tables_.reels[reel].strip) strips_.back().push_back(symbol);
     }
     for (const auto& rows : tables_.lines) {
-        Line& line = lines_.emplace_back();
-        line.by_place.fill(kMostCells);
+        auto& on_reels = line_cells_.emplace_back();
         for (std::size_t reel = 0; reel < reels; ++reel) {
-            line.cells[reel] = static_cast<std::uint8_t>(first_cells_[reel] + rows[reel]);
-            line.by_place[reels - 1 - reel] = line.cells[reel];
-            for (std::size_t set = 0; set < line.cells_on_reels.size(); ++set) {
-                line.cells_on_reels[set] |= static_cast<std::uint32_t>(set >> reel & 1)
-                                            << line.cells[reel];
+            const std::size_t cell = first_cells_[reel] + rows[reel];
+            line_rows_[reel].push_back(rows[reel]);
+            for (std::size_t set = 0; set < on_reels.size(); ++set) {
+                on_reels[set] |= static_cast<std::uint32_t>(set >> reel & 1) << cell;
             }
         }
     }
     for (const TestGroup& group : LineFilter(tables_).groups) {
+        std::vector<std::array<std::uint16_t, 3>> places;
+        for (const auto& rows : tables_.lines) {
+            auto& three = places.emplace_back();
+            for (std::size_t slot = 0; slot < 3; ++slot) {
+                const std::size_t row = slot * kMaxRows + rows[group.reels[slot]];
+                three[slot] = static_cast<std::uint16_t>(row * kLanes);
+            }
+        }
         for (std::size_t half = 0; half < 2; ++half) {
             const auto& [a, b, c] = group.passes;
-            if (a[half].bits != Plane().bits)
-                tests_.push_back({group.reels, {a[half], b[half], c[half]}});
+            if (a[half].bits == Plane().bits) continue;
+            tests_.push_back({group.reels, {a[half], b[half], c[half]}, places});
         }
     }
     for (const Scatter& scatter : tables_.scatters) {

@@ -1,5 +1,6 @@
 #include "slots/simulation/block_player.hpp"
 
+#include "slots/screen/avx512.hpp"
 #include "slots/simulation/simulate.hpp"
 
 namespace pyprobe::slots::simulation {
@@ -19,6 +20,40 @@ Word scale_of(const Variant& variant, const RoundTables& tables) {
     return capped_product(capped_product(variant.win_scale, variant.scale), tables.plain_factor);
 }
 
+#if PYPROBE_HAS_AVX2
+// Lists the credits of a full batch's small wins without awards, and returns their number. Gives a
+// bit for each spin that wins anything else.
+PYPROBE_AVX512 std::size_t list_small_wins(const PerSpin<Prize>& prizes, Word small,
+                                           std::uint32_t* credits, std::uint16_t* others) {
+    const __m512i limits =
+        _mm512_mask_set1_epi64(_mm512_set1_epi64(1), 0x55, static_cast<long long>(small));
+    const __m512i lowest =
+        _mm512_setr_epi32(0, 4, 8, 12, 16, 20, 24, 28, 0, 4, 8, 12, 16, 20, 24, 28);
+    std::size_t listed = 0;
+    for (std::size_t first = 0; first < prizes.size(); first += 16) {
+        const auto four = [&](std::size_t part)
+                              PYPROBE_AVX512 { return avx512::load(&prizes[first + 4 * part]); };
+        const __m512i all =
+            _mm512_mask_blend_epi32(0xff00, _mm512_permutex2var_epi32(four(0), lowest, four(1)),
+                                    _mm512_permutex2var_epi32(four(2), lowest, four(3)));
+        Word large = 0;
+        // The bits of all four together are below a limit only if each one is.
+        if (_mm512_cmpge_epu64_mask(four(0) | four(1) | four(2) | four(3), limits) != 0) {
+            for (std::size_t part = 0; part < 4; ++part) {
+                large |= Word{_mm512_cmpge_epu64_mask(four(part), limits)} << 8 * part;
+            }
+            large = _pext_u64(large | large >> 1, 0x55555555);
+        }
+        *others++ = static_cast<std::uint16_t>(large);
+        const __mmask16 wins =
+            _mm512_mask_test_epi32_mask(static_cast<__mmask16>(~large), all, all);
+        avx512::store(credits + listed, _mm512_mask_compress_epi32(all, wins, all));
+        listed += count(wins);
+    }
+    return listed;
+}
+#endif
+
 }  // namespace
 
 BlockPlayer::BlockPlayer(const RoundTables& tables, const std::deque<ReelSet>& reel_sets,
@@ -34,6 +69,8 @@ BlockPlayer::BlockPlayer(const RoundTables& tables, const std::deque<ReelSet>& r
         const Word scale = std::max<Word>(scale_of(variant, tables), 1);
         small_credits_ = std::min(small_credits_, kMaxCredits / scale);
     }
+    is_wide_ =
+        reel_sets[0].filter.simd == Simd::kAvx512 && variants.size() == 1 && small_credits_ > 0;
     small_wins_.resize(variants.size() * small_credits_ * kCopies);
 }
 
@@ -88,6 +125,8 @@ void BlockPlayer::play_ahead(SpinQueue& queue, Word rounds, bool has_events) {
         };
         if (has_events) {
             count_eventless(queue, first, end);
+        } else if (is_wide_ && end - first == Batch::kCapacity) {
+            count_wide(queue);
         } else if (tables_.modes[kPaid].variants.size() == 1) {
             count_all([](std::size_t) { return Word{0}; });
         } else {
@@ -96,6 +135,31 @@ void BlockPlayer::play_ahead(SpinQueue& queue, Word rounds, bool has_events) {
         queue.next = end;
         rounds -= end - first;
     }
+}
+
+// The AVX-512 twin of that count, for a full batch of one variant. Losses are counted all at once.
+void BlockPlayer::count_wide([[maybe_unused]] SpinQueue& queue) {
+#if PYPROBE_HAS_AVX2
+    PerSpin<std::uint32_t> credits;
+    std::array<std::uint16_t, Batch::kCapacity / 16> others;
+    const std::size_t wins =
+        list_small_wins(queue.prizes, small_credits_, credits.data(), others.data());
+    Word* const small_wins = small_wins_.data();
+    PYPROBE_UNROLL
+    for (std::size_t index = 0; index < wins; ++index)
+        ++small_wins[credits[index] * kCopies + index % kCopies];
+    std::size_t losses = Batch::kCapacity - wins;
+    std::size_t first = 0;
+    for (const Word spins : std::bit_cast<std::array<Word, Batch::kCapacity / 64>>(others)) {
+        for_each_bit(spins, [&](std::size_t bit) {
+            queue.next = first + bit;
+            player_.play_round(sections_[0]);
+            --losses;
+        });
+        first += 64;
+    }
+    small_wins[0] += losses;
+#endif
 }
 
 // The readings alone say whether an event happens, so it is enough to see that once for each.

@@ -24,6 +24,7 @@ class BlockPlayer {
     static constexpr unsigned kEventlessBits = 10;
 
     void play_ahead(SpinQueue& queue, Word rounds, bool has_events);
+    void count_wide(SpinQueue& queue);
     void count_eventless(SpinQueue& queue, std::size_t first, std::size_t end);
     void play_cycle(const Cycles& cycles);
     bool is_home(const Cycles& cycles) const;
@@ -40,6 +41,7 @@ class BlockPlayer {
     // Most plain rounds are a paid spin with a small win and no award. Those are only counted, by
     // variant and credits.
     Word small_credits_;
+    bool is_wide_;
     std::vector<Word> small_wins_;
     std::array<Word, 1 << kEventlessBits> eventless_{};  // Readings on which no event happens.
 };

@@ -14,8 +14,8 @@ namespace pyprobe::slots::simulation {
 
 // Each word times a reel's total, which is below 2³², gives a ticket in its high half and the word
 // for the next reel in its low half.
-inline void split_words(std::false_type, const PerSpin<Word>& words, const Word* totals,
-                        std::size_t reels, Batch& batch) {
+inline void split_words(std::false_type, const Word* words, const Word* totals, std::size_t reels,
+                        Batch& batch) {
     for (std::size_t spin = 0, size = batch.size; spin < size; ++spin) {
         Word rest = words[spin];
         for (std::size_t reel = 0; reel < reels; ++reel) {
@@ -29,7 +29,7 @@ inline void split_words(std::false_type, const PerSpin<Word>& words, const Word*
 
 #if PYPROBE_HAS_AVX2
 // Eight spins at a time, so it may run past the batch's size, though not past its capacity.
-PYPROBE_AVX2 inline void split_words(std::true_type, const PerSpin<Word>& words, const Word* totals,
+PYPROBE_AVX2 inline void split_words(std::true_type, const Word* words, const Word* totals,
                                      std::size_t reels, Batch& batch) {
     for (std::size_t spin = 0, size = batch.size; spin < size; spin += 8) {
         const auto* const from = reinterpret_cast<const __m128i*>(&words[spin]);
@@ -55,7 +55,7 @@ PYPROBE_AVX2 inline void split_words(std::true_type, const PerSpin<Word>& words,
 }
 
 // Sixteen spins at a time.
-PYPROBE_AVX512 inline void split_words(Avx512, const PerSpin<Word>& words, const Word* totals,
+PYPROBE_AVX512 inline void split_words(Avx512, const Word* words, const Word* totals,
                                        std::size_t reels, Batch& batch) {
     // The masked intrinsics are the same instructions; the others make GCC 12 warn.
     constexpr __mmask8 kAll = 0xff;

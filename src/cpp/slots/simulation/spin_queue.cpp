@@ -13,7 +13,10 @@ constexpr Word kKeyStream = Word{1} << 47;
 }  // namespace
 
 SpinQueue::Share::Share(const ReelSet& reel_set)
-    : reels(reel_set), player(spin_player(reel_set)), batch() {}
+    : reels(reel_set),
+      player(spin_player(reel_set)),
+      fair(reels.groups[0].product, reels.groups[0].uneven, reels.filter.simd),
+      batch() {}
 
 inline void SpinQueue::Share::draw_one(Random& random) {
     const std::size_t spin = batch.size++;
@@ -35,18 +38,10 @@ void SpinQueue::Share::draw_all(Random& random, std::size_t wanted) {
         return;
     }
     batch.size = wanted;
-    const ReelSet::Group group = reels.groups[0];
+    const ReelSet::Group& group = reels.groups[0];
+    const Word* const drawn = fair.take(random, wanted);
     with_widest_vectors(reels.filter.simd, [&](auto vectors) {
-        Random copy = random;  // It can stay in registers.
-        const Word product = group.product;
-        const Word uneven = group.uneven;
-        Word* const drawn = words.data();
-        PYPROBE_UNROLL
-        for (std::size_t spin = 0, end = wanted; spin < end; ++spin) {
-            drawn[spin] = fair_word(copy, product, uneven);
-        }
-        random = copy;
-        split_words(vectors, words, group.totals.data(), group.reels, batch);
+        split_words(vectors, drawn, group.totals.data(), group.reels, batch);
     });
     for (std::size_t reel = 0; reel < group.reels; ++reel) {
         const WeightedChoice& choice = reels.reels[reel];
@@ -76,6 +71,7 @@ SpinQueue::SpinQueue(std::span<const Variant> drawn, bool holds,
 void SpinQueue::restart(Word seed, Word stream) {
     random_ = Random(seed, stream);
     keys_ = SplitMix(Random(seed, stream + kKeyStream).next());
+    shares_.front().fair.restart();
     next = size = 0;
 }
 
@@ -124,9 +120,9 @@ void SpinQueue::deal(std::uint32_t variant, const Batch& batch) {
 void SpinQueue::play(Share& share, PerSpin<Prize>& won) {
     const std::size_t keys = share.player->draws() ? share.batch.size : 0;
     for (std::size_t place = 0; place < keys; ++place) {
-        share.words[place] = key_of(share.spins[place]);
+        share.keys[place] = key_of(share.spins[place]);
     }
-    share.player->play(share.batch, share.words, won);
+    share.player->play(share.batch, share.keys, won);
 }
 
 SpinQueue::Spin SpinQueue::take_given(const GivenSpin& given, Lasting& lasting,

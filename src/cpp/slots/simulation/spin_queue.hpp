@@ -5,6 +5,7 @@
 #include <deque>
 #include <span>
 
+#include "slots/simulation/fair_words.hpp"
 #include "slots/simulation/fault.hpp"
 #include "slots/simulation/spin_player.hpp"
 #include "support/control.hpp"
@@ -57,10 +58,10 @@ class SpinQueue {
     Tiles last_tiles();
 
     // The spins from `next` up to `size` are still to be taken.
+    alignas(64) PerSpin<Prize> prizes;
+    PerSpin<std::uint32_t> variants{};
     std::size_t next = 0;
     std::size_t size = 0;
-    PerSpin<Prize> prizes;
-    PerSpin<std::uint32_t> variants{};
 
   private:
     // The spins of this batch that fall to one set of reels.
@@ -71,8 +72,9 @@ class SpinQueue {
 
         const ReelSet& reels;
         std::unique_ptr<SpinPlayer> player;
+        FairWords fair;
         Batch batch;
-        PerSpin<Word> words{};
+        PerSpin<Word> keys{};
         PerSpin<std::uint16_t> spins{};
     };
 
