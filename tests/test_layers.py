@@ -50,6 +50,17 @@ def test_no_two_modules_of_slots_share_a_name():
     assert [name for name in set(names) if names.count(name) > 1] == []
 
 
+def test_no_two_classes_of_slots_share_a_name():
+    """The reference restates the fast path's ideas, and old pickles name the classes of today."""
+    names = [
+        found
+        for name, path in MODULES.items()
+        if name.startswith("pyprobe.slots.") and not re.search("reference|stored_results", name)
+        for found in re.findall(r"^class ([A-Z]\w*)", path.read_text(encoding="utf-8"), re.M)
+    ]
+    assert [name for name in set(names) if names.count(name) > 1] == []
+
+
 def test_every_view_that_a_result_names_exists():
     sources = "".join(path.read_text(encoding="utf-8") for path in MODULES.values())
     names = set(re.findall(r'\b(?:view|notebook)\(\s*"([\w.]+:\w+)"', sources))

@@ -12,7 +12,7 @@ from pyprobe.reports.document import Block, Facts, Paragraph
 from pyprobe.reports.numbers import amount
 from pyprobe.reports.terminal import show
 from pyprobe.slots.files.importing.draft import SCATTER_PAYS, commented_toml, draft_game
-from pyprobe.slots.files.importing.source import OPTIONS, Kind, Source, flag_name, parse_source
+from pyprobe.slots.files.importing.source import OPTIONS, Kind, TableSource, flag_name, parse_source
 from pyprobe.slots.files.writing import json_text
 from pyprobe.slots.game import Game
 
@@ -97,7 +97,7 @@ def command(
     show([*blocks, Paragraph(closing)])
 
 
-def _source(kind: Kind, flags: dict[str, Any]) -> Source | None:
+def _source(kind: Kind, flags: dict[str, Any]) -> TableSource | None:
     options = {}
     for name, option in OPTIONS[kind].items():
         if (value := flags[f"{kind}_{name}"]) is not None:

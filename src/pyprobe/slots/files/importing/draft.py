@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from pyprobe.errors import InputError
 from pyprobe.exact import shown
 from pyprobe.slots.files.importing.resolve import Files, inline_values, read_sources
-from pyprobe.slots.files.importing.source import Kind, Source
+from pyprobe.slots.files.importing.source import Kind, TableSource
 from pyprobe.slots.files.writing import toml_text
 from pyprobe.slots.model.plain import Spec, plain_spec
 
@@ -48,7 +48,7 @@ class Draft(NamedTuple):
 
 
 def draft_game(
-    sources: Mapping[Kind, Source],
+    sources: Mapping[Kind, TableSource],
     keys: Mapping[str, Any],
     wilds: Sequence[str],
     scatters: Sequence[str],
@@ -90,9 +90,9 @@ def draft_game(
     return Draft(plain_spec(spec), facts | {"game": game}, files.paths)
 
 
-def commented_toml(draft: Draft, sources: Mapping[Kind, Source], folder: Path) -> str:
+def commented_toml(draft: Draft, sources: Mapping[Kind, TableSource], folder: Path) -> str:
     """The game file's text, to be saved in `folder`."""
-    by_key: dict[str, Source] = {source.kind: source for source in sources.values()}
+    by_key: dict[str, TableSource] = {source.kind: source for source in sources.values()}
     if "patterns" in draft.spec:
         by_key["patterns"] = by_key.pop("pays")
     parts = []
@@ -126,7 +126,7 @@ def _wrapped(text: str) -> list[str]:
     return textwrap.wrap(plain, 98, subsequent_indent="    ")
 
 
-def _link(source: Source, folder: Path) -> str:
+def _link(source: TableSource, folder: Path) -> str:
     path = Path(source.file).resolve()
     if path.is_relative_to(folder.resolve()):
         path = path.relative_to(folder.resolve())

@@ -14,7 +14,7 @@ from pyprobe.slots.files.importing.regions import (
     texts,
     transposed,
 )
-from pyprobe.slots.files.importing.source import Source
+from pyprobe.slots.files.importing.source import TableSource
 from pyprobe.tables.addresses import column_letters
 from pyprobe.tables.grid import Row
 
@@ -74,7 +74,7 @@ def _telling(names: Sequence[str]) -> int:
     return 2 * plain + short + len(words) + any(map(labels.may_be_weight, names))
 
 
-def choose_reels(columns: list[Column], source: Source) -> tuple[list[Column], list[Column]]:
+def choose_reels(columns: list[Column], source: TableSource) -> tuple[list[Column], list[Column]]:
     """The reels in the order of their labels, and the columns that are something else."""
     numbers = [labels.reel_number(column.label) for column in columns]
     if sum(number is not None for number in numbers) < 2:

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from pyprobe.exact import shown
 from pyprobe.slots.files.importing.regions import Rows, filled
-from pyprobe.slots.files.importing.source import Hints, Source
+from pyprobe.slots.files.importing.source import Hints, TableSource
 from pyprobe.tables import Cell, Grid
 from pyprobe.tables.grid import Row
 
@@ -16,7 +16,7 @@ Marks = list[Cell]
 """One row of one or more pictures, as a cell a mark."""
 
 
-def are_pictures(grid: Grid, source: Source, hints: Hints) -> bool:
+def are_pictures(grid: Grid, source: TableSource, hints: Hints) -> bool:
     marked = [marks for row in grid.rows if (marks := _marks(row, ones=False))]
     drawn = sum(any(mark.text in _ON for mark in marks) for marks in marked)
     if drawn and 3 * len(marked) >= len(grid.rows):
@@ -35,7 +35,7 @@ def are_pictures(grid: Grid, source: Source, hints: Hints) -> bool:
     return True
 
 
-def read_pictures(rows: Rows, source: Source, hints: Hints) -> tuple[list[list[int]], int]:
+def read_pictures(rows: Rows, source: TableSource, hints: Hints) -> tuple[list[list[int]], int]:
     """The lines, and the pictures' height."""
     ones = not any(m.text in _ON for row in rows for m in _marks(row, ones=False))
     blocks = list(_blocks(rows, hints, ones))

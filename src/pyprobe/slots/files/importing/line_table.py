@@ -20,7 +20,7 @@ from pyprobe.slots.files.importing.regions import (
     trimmed,
     without_footer,
 )
-from pyprobe.slots.files.importing.source import Hints, Reading, Source
+from pyprobe.slots.files.importing.source import Hints, ReadTable, TableSource
 from pyprobe.tables import Cell, Grid
 from pyprobe.tables.addresses import column_letters
 from pyprobe.tables.grid import Row, unmerged
@@ -38,7 +38,7 @@ class Lines(NamedTuple):
     """The window's height as far as the file shows it."""
 
 
-def read_lines(grid: Grid, source: Source, hints: Hints) -> Reading[Lines]:
+def read_lines(grid: Grid, source: TableSource, hints: Hints) -> ReadTable[Lines]:
     layout = source.get("layout")
     if layout == "pictures" or (layout is None and are_pictures(grid, source, hints)):
         rows = grid.rows[given_header(grid.rows, source) :]
@@ -54,14 +54,16 @@ def read_lines(grid: Grid, source: Source, hints: Hints) -> Reading[Lines]:
     facts["Lines"] = (
         f"{len(lines)}; from 0 at the top, the first is {lines[0]}, the last {lines[-1]}"
     )
-    return Reading(Lines(lines, height), facts)
+    return ReadTable(Lines(lines, height), facts)
 
 
 def _may_be_lines(table: Rows) -> bool:
     return all(cell.text.isdigit() and len(cell.text) < 3 for cell in filled(table[-1])[1:])
 
 
-def _numbered_lines(table: Rows, source: Source, hints: Hints) -> tuple[list[Row], dict[str, str]]:
+def _numbered_lines(
+    table: Rows, source: TableSource, hints: Hints
+) -> tuple[list[Row], dict[str, str]]:
     rows, footer = without_footer(table, source, ())
     rows, remarks = _without_remarks(rows, hints)
     count = given_header(rows, source)
@@ -123,7 +125,7 @@ def _without_remarks(rows: list[Row], hints: Hints) -> tuple[list[Row], list[str
     return [row[:width] for row in rows], remarks
 
 
-def _ask_about_header(header: Rows, first_line: Row, source: Source, hints: Hints) -> None:
+def _ask_about_header(header: Rows, first_line: Row, source: TableSource, hints: Hints) -> None:
     """A first line with a slip in it, or with a long remark, looks like a header."""
     for row in header:
         numbers = [cell.text for cell in row if cell.is_number]
@@ -141,14 +143,14 @@ def _ask_about_header(header: Rows, first_line: Row, source: Source, hints: Hint
             )
 
 
-def _line_columns(columns: Rows, headed: set[int], source: Source, hints: Hints) -> list[Row]:
+def _line_columns(columns: Rows, headed: set[int], source: TableSource, hints: Hints) -> list[Row]:
     lines = [c for c in columns if (c[0].column in headed if headed else _is_data(c, hints))]
     others = [c for c in columns[1:] if c not in lines and any(cell.is_number for cell in c)]
     _ask_about_columns(others, "a line", source)
     return lines
 
 
-def _ask_about_columns(columns: Rows, what: str, source: Source) -> None:
+def _ask_about_columns(columns: Rows, what: str, source: TableSource) -> None:
     if letters := [column_letters(column[0].column) for column in columns]:
         source.ask(
             filled(columns[0])[0].error(
@@ -159,7 +161,7 @@ def _ask_about_columns(columns: Rows, what: str, source: Source) -> None:
         )
 
 
-def _labelled(rows: Rows, count: int, source: Source) -> list[Row] | None:
+def _labelled(rows: Rows, count: int, source: TableSource) -> list[Row] | None:
     """The cells of the columns that the header labels as reels, if it does."""
     columns = label_columns(rows[:count], rows[count:])
     if sum(labels.reel_number(column.label) is not None for column in columns) < 2:
@@ -230,7 +232,7 @@ def _stand_in_columns(rows: Rows, hints: Hints) -> bool:
     return len(rows) in (hints.reels, hints.reels + 1) and len(rows[-1]) > hints.reels + 1
 
 
-def _numbers_reels(lines: Sequence[Row], source: Source, hints: Hints) -> bool:
+def _numbers_reels(lines: Sequence[Row], source: TableSource, hints: Hints) -> bool:
     """Whether the first row only numbers the reels, as 1 2 3 4 5."""
     first = texts(lines[0])
     if len(lines) < 2 or not "".join(first).isdecimal() or not labels.counts_up(first):
@@ -249,7 +251,7 @@ def _numbers_reels(lines: Sequence[Row], source: Source, hints: Hints) -> bool:
     return False
 
 
-def _has_index(lines: Sequence[Row], source: Source, hints: Hints) -> bool:
+def _has_index(lines: Sequence[Row], source: TableSource, hints: Hints) -> bool:
     given: bool | None = source.get("index")
     if given is not None:
         return given
@@ -273,7 +275,7 @@ def _has_index(lines: Sequence[Row], source: Source, hints: Hints) -> bool:
     return len(lines) > max(hints.heights, default=4) and labels.counts_up(firsts)
 
 
-def _check(lines: Sequence[Row], start: Cell, source: Source, hints: Hints) -> None:
+def _check(lines: Sequence[Row], start: Cell, source: TableSource, hints: Hints) -> None:
     reels = hints.reels or len(lines[0]) or 1
     for line in lines:
         for cell in line:
@@ -286,7 +288,7 @@ def _check(lines: Sequence[Row], start: Cell, source: Source, hints: Hints) -> N
             )
 
 
-def _first_row(lines: Sequence[Row], source: Source, hints: Hints) -> int:
+def _first_row(lines: Sequence[Row], source: TableSource, hints: Hints) -> int:
     reels = len(lines[0])
     heights = hints.heights if len(hints.heights) == reels else hints.heights[:1] * reels
     cells = [cell for line in lines for cell in line]

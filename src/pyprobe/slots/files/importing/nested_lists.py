@@ -8,7 +8,7 @@ from pyprobe.errors import InputError
 from pyprobe.exact import shown
 from pyprobe.slots.files.importing import labels
 from pyprobe.slots.files.importing.regions import USUAL_MOST_REELS, listed
-from pyprobe.slots.files.importing.source import Source
+from pyprobe.slots.files.importing.source import TableSource
 from pyprobe.tables import Grid
 from pyprobe.tables.addresses import Area
 from pyprobe.tables.grid import Entry, Origin, build_grid
@@ -43,7 +43,7 @@ _HEADED = {"header_rows": 1}
 _BARE_ROWS = {"header_rows": 0, "layout": "rows", "index": False}
 
 
-def tabulate(tree: Tree, file: str, source: Source) -> tuple[Grid, Source]:
+def tabulate(tree: Tree, file: str, source: TableSource) -> tuple[Grid, TableSource]:
     """The table, and the source with the options that the file's structure settles."""
     try:
         node, beside = _find(_Node("", "", tree), source)
@@ -72,7 +72,7 @@ def _entries(rows: _Rows) -> Iterator[Entry]:
             yield Entry(row, column, node.value)
 
 
-def _find(node: _Node, source: Source) -> tuple[_Node, list[_Node]]:
+def _find(node: _Node, source: TableSource) -> tuple[_Node, list[_Node]]:
     """The part that holds the table, and the parts beside it."""
     beside: list[_Node] = []
     if (key := source.get("key")) is not None:
@@ -104,7 +104,7 @@ def _is_one_item(part: _Node) -> bool:
     return bool(labels.numbered(part.key)) and all(child.is_text for child in part.children())
 
 
-def _are_records(parts: list[_Node], source: Source) -> bool:
+def _are_records(parts: list[_Node], source: TableSource) -> bool:
     return source.kind == "reels" and all(labels.reel_number(p.key) is not None for p in parts)
 
 
@@ -164,7 +164,7 @@ def _words(item: _Node) -> list[_Node]:
     return item.children()
 
 
-def _reels(node: _Node, beside: list[_Node], source: Source) -> _Table:
+def _reels(node: _Node, beside: list[_Node], source: TableSource) -> _Table:
     items = _items(node)
     weights = [item for part in _weights(beside) if part != node for item in _items(part)]
     if _is_flat(items) and not weights:
@@ -211,7 +211,7 @@ def _stops_or_counts(items: list[_Node]) -> _Table:
     return table, _HEADED | {"layout": "counts"}
 
 
-def _lines(node: _Node, source: Source) -> _Table:
+def _lines(node: _Node, source: TableSource) -> _Table:
     items = _items(node)
     if _is_flat(items):
         return _records(items), _HEADED

@@ -8,7 +8,7 @@ from pyprobe.exact import shown
 from pyprobe.slots.files.importing import labels
 from pyprobe.slots.files.importing.reel_header import given_header
 from pyprobe.slots.files.importing.regions import Rows, filled, texts, transposed, trimmed
-from pyprobe.slots.files.importing.source import Hints, Source
+from pyprobe.slots.files.importing.source import Hints, TableSource
 from pyprobe.tables import Cell
 from pyprobe.tables.addresses import column_letters
 from pyprobe.tables.grid import Row
@@ -23,7 +23,7 @@ _MOST_HEADER_ROWS = 30
 _MOST_CELLS = 200
 
 
-def find_columns(rows: Rows, source: Source, hints: Hints) -> tuple[Rows, Rows, list[str]]:
+def find_columns(rows: Rows, source: TableSource, hints: Hints) -> tuple[Rows, Rows, list[str]]:
     """The header, the body, and the role of each of the body's columns."""
     count = given_header(rows, source)
     if count is None:
@@ -100,7 +100,7 @@ def _names(row: Row, body: Rows) -> list[str]:
     return names + [""] * (len(row) - len(names))
 
 
-def _given_roles(body: Rows, source: Source) -> list[str]:
+def _given_roles(body: Rows, source: TableSource) -> list[str]:
     given = [name.strip().casefold() for name in source.get("columns")]
     roles = [n if n in (SYMBOL, COUNT, PAY, SKIP) else labels.count_key(n, 0) or "" for n in given]
     used = [role for role in roles if role != SKIP]
@@ -118,7 +118,7 @@ def _given_roles(body: Rows, source: Source) -> list[str]:
     return roles
 
 
-def _labelled_roles(names: list[str], body: Rows, source: Source, hints: Hints) -> list[str]:
+def _labelled_roles(names: list[str], body: Rows, source: TableSource, hints: Hints) -> list[str]:
     columns = transposed(body)
     roles = [labels.count_key(name, 0) or SKIP for name in names]
     if set(roles) == {SKIP}:
@@ -157,7 +157,7 @@ def _labelled_roles(names: list[str], body: Rows, source: Source, hints: Hints) 
 
 
 def _symbol_column(
-    places: Sequence[int], columns: Rows, names: Sequence[str], source: Source, hints: Hints
+    places: Sequence[int], columns: Rows, names: Sequence[str], source: TableSource, hints: Hints
 ) -> int:
     """Of a name and a code, the one that the reels use."""
     matches = {place: len(hints.symbols & {*texts(columns[place])}) for place in places}
@@ -171,7 +171,7 @@ def _symbol_column(
     return max(best, key=lambda p: (labels.is_symbol(names[p]), not _is_numeric(columns[p])))
 
 
-def _unlabelled_roles(body: Rows, source: Source, hints: Hints) -> list[str]:
+def _unlabelled_roles(body: Rows, source: TableSource, hints: Hints) -> list[str]:
     columns = transposed(body)
     if len(columns) == 3 and (roles := _long_roles(columns, source, hints)):
         return roles
@@ -202,7 +202,7 @@ def _unlabelled_roles(body: Rows, source: Source, hints: Hints) -> list[str]:
     )
 
 
-def _long_roles(columns: Rows, source: Source, hints: Hints) -> list[str] | None:
+def _long_roles(columns: Rows, source: TableSource, hints: Hints) -> list[str] | None:
     """The roles of three columns that are a symbol, a count and a pay in some order."""
     most = _MOST_CELLS if hints.counts_cells or not hints.reels else hints.reels
     scores = {}
@@ -229,7 +229,7 @@ def _is_numeric(column: Row) -> bool:
     return 2 * sum(cell.is_number for cell in cells) >= len(cells)
 
 
-def _unclear(cell: Cell, problem: str, source: Source) -> InputError:
+def _unclear(cell: Cell, problem: str, source: TableSource) -> InputError:
     return cell.error(
         f"{problem}; list what each column holds with {source.setting('columns')}: "
         "symbol, skip, a count such as 3, or count and pay"

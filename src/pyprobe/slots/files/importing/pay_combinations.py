@@ -4,7 +4,7 @@ from pyprobe.exact import shown
 from pyprobe.slots.files.importing import labels
 from pyprobe.slots.files.importing.labelled_columns import choose_reels, label_columns
 from pyprobe.slots.files.importing.regions import Rows, filled, texts, transposed, trimmed
-from pyprobe.slots.files.importing.source import Hints, Source
+from pyprobe.slots.files.importing.source import Hints, TableSource
 from pyprobe.tables import Cell
 from pyprobe.tables.grid import unmerged
 
@@ -12,7 +12,7 @@ _ANY = ("any", "*", "anything", "any symbol")
 _MOST_HEADER_ROWS = 30
 
 
-def find_combinations(rows: Rows, source: Source, hints: Hints) -> tuple[Rows, Rows] | None:
+def find_combinations(rows: Rows, source: TableSource, hints: Hints) -> tuple[Rows, Rows] | None:
     """The header, and each row's cells for the reels and then the pay. None for other tables."""
     if source.get("columns") is not None:
         return None

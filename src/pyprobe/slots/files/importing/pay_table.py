@@ -19,7 +19,7 @@ from pyprobe.slots.files.importing.regions import (
     trimmed,
     without_footer,
 )
-from pyprobe.slots.files.importing.source import Hints, Reading, Source
+from pyprobe.slots.files.importing.source import Hints, ReadTable, TableSource
 from pyprobe.tables import Cell, Grid
 from pyprobe.tables.addresses import column_letters
 from pyprobe.tables.grid import unmerged
@@ -28,7 +28,7 @@ _MAX_ROWS = 40_000
 _MAX_COLUMNS = 300
 
 
-class Pays(NamedTuple):
+class ImportedPays(NamedTuple):
     by_count: dict[str, dict[str, Exact]]
     patterns: list[dict[str, Any]]
 
@@ -36,7 +36,7 @@ class Pays(NamedTuple):
         return {"pays": self.by_count} | ({"patterns": self.patterns} if self.patterns else {})
 
 
-def read_pays(grid: Grid, source: Source, hints: Hints) -> Reading[Pays]:
+def read_pays(grid: Grid, source: TableSource, hints: Hints) -> ReadTable[ImportedPays]:
     rows, facts = find_table(grid, source, _may_be_pays)
     if len(rows) > _MAX_ROWS or len(rows[0]) > _MAX_COLUMNS:
         raise LimitError(
@@ -49,7 +49,7 @@ def read_pays(grid: Grid, source: Source, hints: Hints) -> Reading[Pays]:
     if found := find_combinations(rows, source, hints):
         patterns = _patterns(found[1], source, hints)
         facts |= {"Layout": "a row a combination", "Header": rows_fact(found[0])}
-        return Reading(Pays({}, patterns), facts | {"Patterns": str(len(patterns))})
+        return ReadTable(ImportedPays({}, patterns), facts | {"Patterns": str(len(patterns))})
     if across := _symbols_run_across(rows, source, hints):
         rows = trimmed(transposed(across))
     header, body, roles = find_columns(rows, source, hints)
@@ -86,10 +86,10 @@ def read_pays(grid: Grid, source: Source, hints: Hints) -> Reading[Pays]:
     if unpaid := [symbol for symbol, row in pays.items() if not row]:
         facts["Left out, with no pay"] = listed(unpaid)
     # A wild's row, even an empty one, changes the rules; a row of dashes is not meant to.
-    return Reading(Pays({symbol: row for symbol, row in pays.items() if row}, []), facts)
+    return ReadTable(ImportedPays({symbol: row for symbol, row in pays.items() if row}, []), facts)
 
 
-def _patterns(body: Rows, source: Source, hints: Hints) -> list[dict[str, Any]]:
+def _patterns(body: Rows, source: TableSource, hints: Hints) -> list[dict[str, Any]]:
     left_out = set(source.get("leave_out") or ())
     patterns = [
         {"match": [read_match(cell, hints) for cell in row[:-1]], "pay": pay}
@@ -106,7 +106,7 @@ def _may_be_pays(table: Rows) -> bool:
     return 2 * sum(cell.is_number or cell.text.casefold() in NO_PAY for cell in cells) >= len(cells)
 
 
-def _symbols_run_across(rows: Rows, source: Source, hints: Hints) -> Rows:
+def _symbols_run_across(rows: Rows, source: TableSource, hints: Hints) -> Rows:
     """The table from its row of symbols on, if the counts run down its side."""
     if source.get("columns") is not None or source.get("header_rows") is not None:
         return ()
@@ -120,7 +120,7 @@ def _symbols_run_across(rows: Rows, source: Source, hints: Hints) -> Rows:
 
 
 def _entries(
-    body: Rows, roles: list[str], left_out: set[str], source: Source
+    body: Rows, roles: list[str], left_out: set[str], source: TableSource
 ) -> Iterator[tuple[str, str, Cell]]:
     for written, row in zip(body, unmerged(body), strict=True):
         first, *rest = filled(written) or written
@@ -149,7 +149,7 @@ def _entries(
             )
 
 
-def _pay(cell: Cell, source: Source) -> Exact:
+def _pay(cell: Cell, source: TableSource) -> Exact:
     if cell.name().casefold() == (source.get("no_pay") or "").casefold():
         return 0
     if cell.text.casefold() == "nan":

@@ -20,7 +20,7 @@ from pyprobe.slots.files.importing.regions import (
     transposed,
     without_footer,
 )
-from pyprobe.slots.files.importing.source import Hints, Reading, Source
+from pyprobe.slots.files.importing.source import Hints, ReadTable, TableSource
 from pyprobe.slots.files.importing.stops import Census, Reels, to_reels, without_padding
 from pyprobe.slots.files.importing.weight_columns import (
     ask_about_numbers,
@@ -34,7 +34,7 @@ from pyprobe.tables.grid import Row, unmerged
 _SHORTEST_SET = 8
 
 
-def read_columns(rows: Rows, source: Source, hints: Hints) -> Reading[Reels]:
+def read_columns(rows: Rows, source: TableSource, hints: Hints) -> ReadTable[Reels]:
     header, body = split_header(rows, source, hints)
     body, footer = without_footer(body, source, hints.symbols)
     body, footer = _without_lengths(unmerged(body), footer, hints)
@@ -48,7 +48,7 @@ def read_columns(rows: Rows, source: Source, hints: Hints) -> Reading[Reels]:
         ask_about_pairs(columns, source, hints)
         if is_count_table(columns, source, hints):
             counts = read_counts(columns, footer, source, hints)
-            return Reading(counts.value, facts | counts.facts)
+            return ReadTable(counts.value, facts | counts.facts)
     index, columns = _split_index(columns, source, hints)
     if not index and not header and source.get("cells") is None:
         _refuse_stacked_sets(body, source)
@@ -68,7 +68,7 @@ def read_columns(rows: Rows, source: Source, hints: Hints) -> Reading[Reels]:
         facts["Weights"] = f"columns {listed(column.letter for column in weights)}"
     if unread:
         facts["Columns not read"] = listed(f"{c.letter} {shown(c.label)}" for c in unread)
-    return Reading(value, facts)
+    return ReadTable(value, facts)
 
 
 def _without_lengths(
@@ -89,7 +89,7 @@ def _ends_in_its_length(column: list[str]) -> bool:
 
 
 def _split_index(
-    columns: list[Column], source: Source, hints: Hints
+    columns: list[Column], source: TableSource, hints: Hints
 ) -> tuple[list[Column], list[Column]]:
     given = source.get("index")
     taken = int(given or 0)
@@ -109,7 +109,7 @@ def _numbers_rows(column: Column) -> bool:
     return numbers[0].isdigit() and labels.counts_up(numbers)
 
 
-def _is_index(columns: list[Column], source: Source, hints: Hints) -> bool:
+def _is_index(columns: list[Column], source: TableSource, hints: Hints) -> bool:
     first, *rest = columns
     own = texts(first.cells)
     word, later = labels.numbered(first.label), labels.numbered(rest[0].label)
@@ -144,7 +144,7 @@ def _first_break(cells: Row) -> Cell:
     return next((c for n, c in enumerate(cells, start) if c.text != str(n)), cells[0])
 
 
-def _refuse_strange_column(reels: list[Column], source: Source, hints: Hints) -> None:
+def _refuse_strange_column(reels: list[Column], source: TableSource, hints: Hints) -> None:
     """Stop at a column, such as one of remarks, that alone shares no symbol with the others."""
     symbols = [{*texts(reel.cells)} - {USUAL_PADDING} for reel in reels]
     seen = Counter(symbol for own in [*symbols, hints.symbols] for symbol in own)
@@ -157,7 +157,9 @@ def _refuse_strange_column(reels: list[Column], source: Source, hints: Hints) ->
         )
 
 
-def _ask_about_last_row(table: Rows, reels: list[Column], source: Source, hints: Hints) -> None:
+def _ask_about_last_row(
+    table: Rows, reels: list[Column], source: TableSource, hints: Hints
+) -> None:
     """Words that stand nowhere else, such as END or a wrong count of stops, may be a footer."""
     rows = transposed([reel.cells for reel in reels])
     last, census = filled(rows[-1]), Census(rows, source, hints)
@@ -174,7 +176,7 @@ def _ask_about_last_row(table: Rows, reels: list[Column], source: Source, hints:
         )
 
 
-def _refuse_stacked_sets(body: Rows, source: Source) -> None:
+def _refuse_stacked_sets(body: Rows, source: TableSource) -> None:
     sets = [band for band in bands(body) if len(band) >= _SHORTEST_SET]
     if len(sets) > 1 and not is_double_spaced(body):
         raise sets[1][0][0].error(

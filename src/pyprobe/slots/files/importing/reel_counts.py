@@ -7,13 +7,13 @@ from pyprobe.exact import shown
 from pyprobe.slots.files.importing import labels
 from pyprobe.slots.files.importing.labelled_columns import NO_STOPS, Column, choose_reels
 from pyprobe.slots.files.importing.regions import Rows, listed, rows_fact, texts
-from pyprobe.slots.files.importing.source import Hints, Reading, Source
+from pyprobe.slots.files.importing.source import Hints, ReadTable, TableSource
 from pyprobe.slots.files.importing.stops import Reels
 from pyprobe.slots.files.importing.weight_columns import ask_about_numbers
 from pyprobe.tables.grid import Row
 
 
-def is_count_table(columns: list[Column], source: Source, hints: Hints) -> bool:
+def is_count_table(columns: list[Column], source: TableSource, hints: Hints) -> bool:
     first = columns[0]
     names = [column.label for column in columns]
     if source.get("layout") is not None:
@@ -42,8 +42,8 @@ def is_count_table(columns: list[Column], source: Source, hints: Hints) -> bool:
 
 
 def read_counts(
-    columns: list[Column], footer: Rows, source: Source, hints: Hints
-) -> Reading[Reels]:
+    columns: list[Column], footer: Rows, source: TableSource, hints: Hints
+) -> ReadTable[Reels]:
     def describes(column: Column) -> bool:
         tests = (labels.is_symbol, labels.is_code, labels.is_index)
         is_reel = labels.reel_number(column.label) is not None
@@ -85,11 +85,16 @@ def read_counts(
     facts = {"Layout": layout, "Reel columns": listed(reel.letter for reel in reels)}
     if footer:
         facts["Footer"] = rows_fact(footer)
-    return Reading(Reels(tables), facts)
+    return ReadTable(Reels(tables), facts)
 
 
 def _check_totals(
-    row: Row, reels: list[Column], tables: list[dict[str, int]], source: Source, *, labelled: bool
+    row: Row,
+    reels: list[Column],
+    tables: list[dict[str, int]],
+    source: TableSource,
+    *,
+    labelled: bool,
 ) -> None:
     by_column = {cell.column: cell for cell in row}
     for reel, table in zip(reels, tables, strict=True):

@@ -6,7 +6,7 @@ from string import ascii_uppercase
 from pyprobe.exact import shown
 from pyprobe.slots.files.importing import labels
 from pyprobe.slots.files.importing.regions import USUAL_PADDING, Rows, filled, texts, transposed
-from pyprobe.slots.files.importing.source import Hints, Source
+from pyprobe.slots.files.importing.source import Hints, TableSource
 from pyprobe.slots.files.importing.stops import Census
 from pyprobe.tables.grid import Row
 
@@ -14,7 +14,7 @@ _MOST_ROWS = 30
 _SHORTEST_STRIP = 8
 
 
-def given_header(rows: Rows, source: Source) -> int | None:
+def given_header(rows: Rows, source: TableSource) -> int | None:
     count: int | None = source.get("header_rows")
     if count is not None and count >= len(rows):
         raise rows[-1][0].error(f"{source.setting('header_rows', count)} leaves no data")
@@ -33,7 +33,7 @@ def _has_header_words(row: Row) -> bool:
     return len(names) > 1 and any(len(n) > 1 and is_a(n) for n in names[:2] for is_a in kinds)
 
 
-def split_header(rows: Rows, source: Source, hints: Hints) -> tuple[list[Row], list[Row]]:
+def split_header(rows: Rows, source: TableSource, hints: Hints) -> tuple[list[Row], list[Row]]:
     count = given_header(rows, source)
     if count is None:
         census = Census(rows, source, hints)
@@ -43,7 +43,7 @@ def split_header(rows: Rows, source: Source, hints: Hints) -> tuple[list[Row], l
     return list(rows[:count]), list(rows[count:])
 
 
-def _count_header_rows(rows: Rows, source: Source, census: Census) -> int:
+def _count_header_rows(rows: Rows, source: TableSource, census: Census) -> int:
     top = rows[: min(_MOST_ROWS, len(rows) - 1)]
     above_data = takewhile(lambda row: census.strangers(row) or len(filled(row)) < 2, top)
     count = next((n for n, row in enumerate(above_data, 1) if is_labelled(row, census)), 0)

@@ -17,7 +17,7 @@ from pyprobe.slots.files.importing.regions import (
     texts,
     without_footer,
 )
-from pyprobe.slots.files.importing.source import Hints, Reading, Source
+from pyprobe.slots.files.importing.source import Hints, ReadTable, TableSource
 from pyprobe.slots.files.importing.stops import Census, Reels, to_reels, without_padding
 from pyprobe.tables.delimited import unquoted
 from pyprobe.tables.grid import Row, unmerged
@@ -27,7 +27,7 @@ _LABEL = re.compile(r"(?:\w+[ _])?(?:reel|strip|wheel|walze|r)[ _#\[]*([0-9]{1,2
 _NAME_CELLS = 3
 
 
-def read_rows(rows: Rows, source: Source, hints: Hints) -> Reading[Reels]:
+def read_rows(rows: Rows, source: TableSource, hints: Hints) -> ReadTable[Reels]:
     rows = [_unbracketed(row) for row in rows]
     count = given_header(rows, source)
     census = Census(rows, source, hints)
@@ -57,10 +57,10 @@ def read_rows(rows: Rows, source: Source, hints: Hints) -> Reading[Reels]:
             )
     facts = {"Layout": "a row a reel", "Header": rows_fact(header)}
     facts["Index column"] = "a name before each reel" if named else "none"
-    return Reading(_in_order(names, strips, source, hints), facts)
+    return ReadTable(_in_order(names, strips, source, hints), facts)
 
 
-def read_under_labels(rows: Rows, source: Source, hints: Hints) -> Reading[Reels] | None:
+def read_under_labels(rows: Rows, source: TableSource, hints: Hints) -> ReadTable[Reels] | None:
     """Strips that each stand below a label such as `Reel 1:`. None for any other layout."""
     if source.get("layout") not in (None, "rows") or source.get("index") is not None:
         return None
@@ -88,7 +88,7 @@ def read_under_labels(rows: Rows, source: Source, hints: Hints) -> Reading[Reels
     facts = {"Layout": "each reel below its label", "Header": rows_fact(rows[: starts[0]])}
     if footer:
         facts["Footer"] = rows_fact(footer)
-    return Reading(_in_order(names, without_padding(strips, source, hints), source, hints), facts)
+    return ReadTable(_in_order(names, without_padding(strips, source, hints), source, hints), facts)
 
 
 def _is_label(row: Row) -> bool:
@@ -114,7 +114,7 @@ def _stops_of(row: Row, is_whole_strip: bool) -> Row:
     return _spread(cells) if is_whole_strip else cells
 
 
-def _in_order(names: list[str], strips: list[Row], source: Source, hints: Hints) -> Reels:
+def _in_order(names: list[str], strips: list[Row], source: TableSource, hints: Hints) -> Reels:
     """The reels in the order of the numbers in their names, if those all have one."""
     numbers = [number for name in names if (number := _label_number(name)) is not None]
     labelled = len(numbers) == len(strips)
@@ -131,7 +131,7 @@ def _in_order(names: list[str], strips: list[Row], source: Source, hints: Hints)
     return to_reels(strips, source, hints, labelled=labelled)
 
 
-def _ask_about_notes(notes: Rows, body: Rows, source: Source) -> None:
+def _ask_about_notes(notes: Rows, body: Rows, source: TableSource) -> None:
     """A reel with symbols of its own, such as multipliers, looks like a row of words."""
     shortest = min(len(filled(row)) for row in body)
     for note in notes:
@@ -191,7 +191,7 @@ def _numbers_stops(rows: Rows, census: Census) -> bool:
     return len(numbers) > 2 and labels.counts_up(numbers) and census.strangers(rows[0]) > 1
 
 
-def _refuse_stacked_sets(body: Rows, notes: Rows, source: Source) -> None:
+def _refuse_stacked_sets(body: Rows, notes: Rows, source: TableSource) -> None:
     sets = bands(body)
     titled = any(body[0][0].row < note[0].row < body[-1][0].row for note in notes)
     if len(sets) > 1 and not is_double_spaced(body) and (titled or min(map(len, sets)) > 2):
@@ -202,7 +202,7 @@ def _refuse_stacked_sets(body: Rows, notes: Rows, source: Source) -> None:
         )
 
 
-def _without_names(body: Rows, source: Source, census: Census) -> tuple[bool, list[Row]]:
+def _without_names(body: Rows, source: TableSource, census: Census) -> tuple[bool, list[Row]]:
     given = source.get("index")
     lengths = [name_length(row) for row in body]
     if given is not False and all(lengths):

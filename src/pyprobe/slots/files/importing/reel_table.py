@@ -12,14 +12,14 @@ from pyprobe.slots.files.importing.regions import (
     texts,
     trimmed,
 )
-from pyprobe.slots.files.importing.source import Hints, Reading, Source
+from pyprobe.slots.files.importing.source import Hints, ReadTable, TableSource
 from pyprobe.slots.files.importing.stops import Census, Reels
 from pyprobe.tables import Grid
 
 _MOST_ROWS_OF_REELS = 100
 
 
-def read_reels(grid: Grid, source: Source, hints: Hints) -> Reading[Reels]:
+def read_reels(grid: Grid, source: TableSource, hints: Hints) -> ReadTable[Reels]:
     reading = read_under_labels(grid.rows, source, hints)
     facts: dict[str, str] = {}
     if reading is None:
@@ -37,10 +37,10 @@ def read_reels(grid: Grid, source: Source, hints: Hints) -> Reading[Reels]:
     elif not isinstance(reels[0], dict):
         facts["First stops"] = " | ".join(next(iter(reel)) for reel in reels)
         facts["Last stops"] = " | ".join(next(reversed(reel)) for reel in reels)
-    return Reading(reading.value, facts)
+    return ReadTable(reading.value, facts)
 
 
-def _orientation(rows: Rows, source: Source, hints: Hints) -> str:
+def _orientation(rows: Rows, source: TableSource, hints: Hints) -> str:
     if len(rows) > _MOST_ROWS_OF_REELS or source.get("weight_columns") or rows[0][0].origin.place:
         return "columns"
     census = Census(rows, source, hints)

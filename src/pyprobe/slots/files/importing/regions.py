@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from pyprobe.exact import shown
 from pyprobe.slots.files.importing import labels
-from pyprobe.slots.files.importing.source import Kind, Source
+from pyprobe.slots.files.importing.source import Kind, TableSource
 from pyprobe.tables import Cell, Grid
 from pyprobe.tables.addresses import address, column_letters, parse_area
 from pyprobe.tables.grid import Row
@@ -71,7 +71,7 @@ def is_double_spaced(rows: Rows) -> bool:
 
 
 def without_footer(
-    rows: Rows, source: Source, symbols: Container[str]
+    rows: Rows, source: TableSource, symbols: Container[str]
 ) -> tuple[list[Row], list[Row]]:
     """The rows, and apart from them the totals and remarks at their foot."""
     end = len(rows)
@@ -106,12 +106,12 @@ def _may_be_data(remark: Row, above: Row) -> bool:
     return any(cell.is_number for cell in rest) or labels.is_long_name(first.text)
 
 
-def _ends_range(rows: Rows, source: Source) -> bool:
+def _ends_range(rows: Rows, source: TableSource) -> bool:
     return parse_area(source.get("cells")).rows.stop == rows[-1][0].row + 1
 
 
 def find_table(
-    grid: Grid, source: Source, may_be_it: Callable[[Rows], bool] = lambda _: True
+    grid: Grid, source: TableSource, may_be_it: Callable[[Rows], bool] = lambda _: True
 ) -> tuple[list[Row], dict[str, str]]:
     """The rows of the table to read, with its titles and header, and the facts to report."""
     rows, facts = _choose_part(grid, source, may_be_it)
@@ -126,7 +126,7 @@ def find_table(
 
 
 def _choose_part(
-    grid: Grid, source: Source, may_be_it: Callable[[Rows], bool]
+    grid: Grid, source: TableSource, may_be_it: Callable[[Rows], bool]
 ) -> tuple[list[Row], dict[str, str]]:
     if grid.origin.place:
         return list(grid.rows), {}

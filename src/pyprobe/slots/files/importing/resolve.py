@@ -22,8 +22,8 @@ from pyprobe.slots.files.importing.source import (
     DECIMAL_MARKS,
     OPTIONS,
     Kind,
-    Reading,
-    Source,
+    ReadTable,
+    TableSource,
     names_a_file,
     parse_source,
 )
@@ -64,7 +64,7 @@ class Files:
     def paths(self) -> tuple[Path, ...]:
         return tuple(self._books)
 
-    def table(self, source: Source) -> tuple[Grid, Source]:
+    def table(self, source: TableSource) -> tuple[Grid, TableSource]:
         """The cells, and the source with any options that the kind of file settles."""
         path = self._folder / source.file
         with suppress(OSError, ValueError):
@@ -95,7 +95,7 @@ class Files:
             raise LimitError(f"the game's tables have more than {_MAX_CELLS_IN_ALL:,} cells in all")
         return grid, source
 
-    def _grid(self, book: Book, source: Source) -> Grid:
+    def _grid(self, book: Book, source: TableSource) -> Grid:
         sheet, cells = source.get("sheet") or _sheet_by_name(book, source.kind), source.get("cells")
         separator = {**SEPARATORS, "none": ""}.get(source.get("separator"))
         decimal = DECIMAL_MARKS.get(source.get("decimal"))
@@ -112,14 +112,14 @@ class Files:
 
 
 def read_sources(
-    sources: Mapping[Kind, Source], game: Mapping[str, Any], files: Files
-) -> dict[Kind, Reading[Any]]:
+    sources: Mapping[Kind, TableSource], game: Mapping[str, Any], files: Files
+) -> dict[Kind, ReadTable[Any]]:
     """Read up to three tables, each with the help of the others and of the game's other keys."""
     tables = {kind: files.table(source) for kind, source in sources.items()}
     grids = {kind: grid for kind, (grid, _) in tables.items()}
     sources = {kind: source for kind, (_, source) in tables.items()}
     known = {key: value for key, value in game.items() if key not in sources}
-    readings: dict[Kind, Reading[Any]] = {}
+    readings: dict[Kind, ReadTable[Any]] = {}
     if "reels" in sources:
         sketch = dict(known)
         if "pays" in sources:
@@ -138,7 +138,7 @@ def read_sources(
     }
 
 
-def inline_values(readings: Mapping[Kind, Reading[Any]]) -> Spec:
+def inline_values(readings: Mapping[Kind, ReadTable[Any]]) -> Spec:
     """What was read, as keys of a game."""
     values: Spec = {}
     if "reels" in readings:
@@ -220,7 +220,7 @@ def _each(parts: object, name: str, change: Callable[[object, str], object]) -> 
     return parts
 
 
-def _warn_of_scatters(game: Mapping[str, Any], source: Source) -> None:
+def _warn_of_scatters(game: Mapping[str, Any], source: TableSource) -> None:
     for symbol in sorted(scatter_symbols(game) & set(game["pays"])):
         warnings.warn(
             f"{source.file}: the scatter {shown(symbol)} has a row here, so it also pays as an "

@@ -68,7 +68,7 @@ _TYPE_NAMES = {str: "text", int: "a whole number from 0", bool: "true or false",
 
 
 @dataclass(frozen=True, slots=True)
-class Source:
+class TableSource:
     kind: Kind
     file: str
     options: Mapping[str, Any] = field(default_factory=dict)
@@ -132,7 +132,7 @@ class Hints(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Reading(Generic[Value]):
+class ReadTable(Generic[Value]):
     value: Value
     facts: dict[str, str]
     """What was found, by label, for the user to check."""
@@ -151,7 +151,7 @@ def names_a_file(kind: Kind, value: object) -> bool:
 
 def parse_source(
     kind: Kind, value: str | Mapping[str, Any], key: str, *, from_flags: bool = False
-) -> Source:
+) -> TableSource:
     """Check a path, or a table of `file` and options, that stands at `key` of a game file."""
     options: dict[str, Any] = {"file": value} if isinstance(value, str) else dict(value)
     file = options.pop("file", None)
@@ -164,7 +164,7 @@ def parse_source(
             raise InputError(f"{key}: unknown key {shown(name)} beside file; {advice}")
         label = f"--{flag_name(kind, name)}" if from_flags else f"{key}.{name}"
         options[name] = _checked(OPTIONS[kind][name], given, label)
-    return Source(kind, file, options, None if from_flags else key)
+    return TableSource(kind, file, options, None if from_flags else key)
 
 
 def _checked(option: Option, value: object, key: str) -> object:

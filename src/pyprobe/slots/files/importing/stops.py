@@ -8,7 +8,7 @@ from typing import NamedTuple
 from pyprobe.exact import shown
 from pyprobe.slots.files.importing import labels
 from pyprobe.slots.files.importing.regions import USUAL_PADDING, Rows, filled, texts
-from pyprobe.slots.files.importing.source import Hints, Source
+from pyprobe.slots.files.importing.source import Hints, TableSource
 from pyprobe.tables import Cell
 from pyprobe.tables.grid import Row
 
@@ -27,7 +27,7 @@ class Reels(NamedTuple):
 class Census:
     """How often each text stands in a table. Symbols come again; labels and titles do not."""
 
-    def __init__(self, rows: Rows, source: Source, hints: Hints) -> None:
+    def __init__(self, rows: Rows, source: TableSource, hints: Hints) -> None:
         self._weighted = bool(source.get("weighted"))
         self._known = {symbol.casefold() for symbol in hints.symbols}
         self._seen: Counter[str] = Counter()
@@ -60,7 +60,7 @@ class Census:
         return (text.rpartition("_")[0] or text if self._weighted else text).casefold()
 
 
-def without_padding(strips: Sequence[Row], source: Source, hints: Hints) -> list[Row]:
+def without_padding(strips: Sequence[Row], source: TableSource, hints: Hints) -> list[Row]:
     """Each reel's cells up to its end. A gap before that is an error."""
     padding = source.get("padding")
     ends = ("", USUAL_PADDING if padding is None else padding)
@@ -88,7 +88,7 @@ def without_padding(strips: Sequence[Row], source: Source, hints: Hints) -> list
     return cut
 
 
-def _refuse_unknown_padding(strips: Sequence[Row], source: Source, hints: Hints) -> None:
+def _refuse_unknown_padding(strips: Sequence[Row], source: TableSource, hints: Hints) -> None:
     """Stop at a word for nothing that stands only at the foot of some reels."""
     if len({len(strip) for strip in strips}) > 1:
         return
@@ -110,7 +110,7 @@ def _refuse_unknown_padding(strips: Sequence[Row], source: Source, hints: Hints)
             )
 
 
-def to_reels(strips: Sequence[Row], source: Source, hints: Hints, *, labelled: bool) -> Reels:
+def to_reels(strips: Sequence[Row], source: TableSource, hints: Hints, *, labelled: bool) -> Reels:
     """`labelled` is whether the file itself calls each of them a reel."""
     if source.get("cells") is None:
         _ask_about_odd_stops(strips, source, hints, labelled)
@@ -130,7 +130,7 @@ def to_reels(strips: Sequence[Row], source: Source, hints: Hints, *, labelled: b
 
 
 def _ask_about_odd_stops(
-    strips: Sequence[Row], source: Source, hints: Hints, labelled: bool
+    strips: Sequence[Row], source: TableSource, hints: Hints, labelled: bool
 ) -> None:
     """Ask about what the layout has made a stop or a reel, but does not read like one."""
 

@@ -7,11 +7,11 @@ from pyprobe.exact import shown
 from pyprobe.slots.files.importing import labels
 from pyprobe.slots.files.importing.labelled_columns import Column
 from pyprobe.slots.files.importing.regions import USUAL_PADDING, filled, listed, texts
-from pyprobe.slots.files.importing.source import Hints, Source
+from pyprobe.slots.files.importing.source import Hints, TableSource
 from pyprobe.tables.grid import Row
 
 
-def find_weights(columns: list[Column], source: Source, hints: Hints) -> list[Column]:
+def find_weights(columns: list[Column], source: TableSource, hints: Hints) -> list[Column]:
     if (given := source.get("weight_columns")) is not None:
         letters = {letter.upper() for letter in given}
         found = [column for column in columns if column.letter in letters]
@@ -33,7 +33,7 @@ def find_weights(columns: list[Column], source: Source, hints: Hints) -> list[Co
 
 
 def ask_about_numbers(
-    numbers: list[Column], reels: list[Column], source: Source, meanwhile: str
+    numbers: list[Column], reels: list[Column], source: TableSource, meanwhile: str
 ) -> None:
     """Ask about columns of numbers that no heading explains."""
     if not numbers or source.get("weight_columns") is not None:
@@ -52,7 +52,7 @@ def ask_about_numbers(
     )
 
 
-def ask_about_pairs(columns: list[Column], source: Source, hints: Hints) -> None:
+def ask_about_pairs(columns: list[Column], source: TableSource, hints: Hints) -> None:
     """Ask about a column of numbers for each column of symbols, where no label names the reels."""
     strips = _alike([column for column in columns if not column.is_numeric])
     symbols = hints.symbols.union(*(texts(strip.cells) for strip in strips))

@@ -14,16 +14,16 @@ from typing import TypeVar
 from pyprobe.exact import Exact
 from pyprobe.slots.model.rules import Chances
 from pyprobe.slots.round.state.polynomials import Polynomial, Value
-from pyprobe.slots.round.state.screens import COMPARE, NotFreeError, Screens
+from pyprobe.slots.round.state.screens import COMPARE, NotFreeError, ScreenSet
 
 T = TypeVar("T")
 Path = tuple[int, ...]
 
 
-class Case:
+class SpinCase:
     """One path through the forks of a function: the screens that take it, and its draws' chance."""
 
-    def __init__(self, screens: Screens, path: Path, waiting: list[Path]) -> None:
+    def __init__(self, screens: ScreenSet, path: Path, waiting: list[Path]) -> None:
         self.screens = screens
         self.chance: Exact = 1
         self.is_general = True
@@ -72,9 +72,9 @@ class Case:
         return options[self._path[self._depth - 1]]
 
 
-def every_case(screens: Screens, play: Callable[[Case], T]) -> Iterator[tuple[Case, T]]:
+def every_case(screens: ScreenSet, play: Callable[[SpinCase], T]) -> Iterator[tuple[SpinCase, T]]:
     """Call `play` until it has taken every path."""
     waiting: list[Path] = [()]
     while waiting:
-        case = Case(screens, waiting.pop(), waiting)
+        case = SpinCase(screens, waiting.pop(), waiting)
         yield case, play(case)

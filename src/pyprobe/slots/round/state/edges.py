@@ -33,7 +33,7 @@ from pyprobe.slots.round.state.events import SpinResult
 from pyprobe.slots.round.state.held_cells import Board, Holding
 from pyprobe.slots.round.state.mode_spins import ModeSpins, PlayedCase
 from pyprobe.slots.round.state.polynomials import Polynomial, Value, from_terms, magnitude, terms_of
-from pyprobe.slots.round.state.screens import Screens
+from pyprobe.slots.round.state.screens import ScreenSet
 from pyprobe.stats.distribution import Distribution, pooled
 
 
@@ -49,14 +49,14 @@ class PayingScreens(NamedTuple):
 
     chance: Fraction
     """Of each unit of the screens' weight."""
-    screens: Screens
+    screens: ScreenSet
     credits: Value
 
 
 class Fork(NamedTuple):
     """Screens that differ only in the board which they leave."""
 
-    screens: Screens
+    screens: ScreenSet
     board: Callable[[Hashable, Holding | None], tuple[Board, int]]
 
 

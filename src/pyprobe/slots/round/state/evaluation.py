@@ -21,9 +21,9 @@ from pyprobe.slots.model.formulas import (
     Variable,
 )
 from pyprobe.slots.model.rules import Event
-from pyprobe.slots.round.state.cases import Case
+from pyprobe.slots.round.state.cases import SpinCase
 from pyprobe.slots.round.state.polynomials import Polynomial, Value, is_whole
-from pyprobe.slots.round.state.screens import COMPARE, NotFreeError, Screens, one_screen
+from pyprobe.slots.round.state.screens import COMPARE, NotFreeError, ScreenSet, one_screen
 
 # A product with more terms is cheaper to take value by value.
 _MOST_TERMS = 256
@@ -31,7 +31,7 @@ _MOST_TERMS = 256
 
 class Evaluator:
     def __init__(
-        self, case: Case, variables: Mapping[str, Value], read: Callable[[Reading], Value]
+        self, case: SpinCase, variables: Mapping[str, Value], read: Callable[[Reading], Value]
     ) -> None:
         self._case = case
         self._variables = variables
@@ -42,7 +42,7 @@ class Evaluator:
         cls, variables: Mapping[str, Value], readings: Mapping[Reading, Exact]
     ) -> Evaluator:
         """It raises `KeyError` for whatever is not given."""
-        return cls(Case(Screens(one_screen()), (), []), variables, readings.__getitem__)
+        return cls(SpinCase(ScreenSet(one_screen()), (), []), variables, readings.__getitem__)
 
     def holds(self, formula: Formula | None) -> bool:
         return formula is None or self._case.holds(self.value(formula), "!=")
@@ -119,7 +119,7 @@ def with_remainder(value: Value, divisor: Exact) -> tuple[Value, Exact]:
     return Polynomial(terms) + quotient, remainder
 
 
-def product(case: Case, left: Value, right: Value) -> Value:
+def product(case: SpinCase, left: Value, right: Value) -> Value:
     if (
         isinstance(left, Polynomial)
         and isinstance(right, Polynomial)

@@ -10,10 +10,10 @@ from pyprobe.exact import Exact, shown, simplest
 from pyprobe.slots.model.formulas import Formula, Reading
 from pyprobe.slots.model.rules import Award, Awards, Event, Mode
 from pyprobe.slots.round.awards import given_awards, within_cap
-from pyprobe.slots.round.state.cases import Case
+from pyprobe.slots.round.state.cases import SpinCase
 from pyprobe.slots.round.state.evaluation import Evaluator, product
 from pyprobe.slots.round.state.polynomials import Polynomial, Value, unknown
-from pyprobe.slots.round.state.screens import NotFreeError, Screens
+from pyprobe.slots.round.state.screens import NotFreeError, ScreenSet
 from pyprobe.slots.round.state.state_limits import COUNTER_BITS
 
 LEFT = -1
@@ -30,7 +30,7 @@ class ScreenReadings(NamedTuple):
 class ScreenGroup(NamedTuple):
     """Spins that look alike to the events. Unknown number i is the credits of `seen[i]`."""
 
-    screens: Screens
+    screens: ScreenSet
     seen: tuple[ScreenReadings, ...]
     cascades: int = 0
     late_credits: Exact = 0
@@ -56,7 +56,7 @@ class SpinResult:
         events: Sequence[Event],
         variables: Mapping[str, Value],
         group: ScreenGroup,
-        case: Case,
+        case: SpinCase,
     ) -> None:
         self._name, self._mode, self._keeps_left, self._case = name, mode, keeps_left, case
         self.variables = dict(variables)

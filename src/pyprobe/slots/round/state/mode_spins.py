@@ -15,7 +15,7 @@ from pyprobe.slots.model.formulas import Reading
 from pyprobe.slots.model.rules import BASE, Award, Event, Rules, Spin
 from pyprobe.slots.round.awards import given_awards, payouts_of
 from pyprobe.slots.round.lowering import label_of
-from pyprobe.slots.round.state.cases import Case, every_case
+from pyprobe.slots.round.state.cases import SpinCase, every_case
 from pyprobe.slots.round.state.evaluation import Evaluator, open_events
 from pyprobe.slots.round.state.events import ScreenGroup, SpinResult
 from pyprobe.slots.round.state.held_cells import Board, CellNumbers, Holding, handed_to
@@ -25,7 +25,7 @@ from pyprobe.slots.round.state.screen_groups import (
     GroupedCount,
     needs_screens,
 )
-from pyprobe.slots.round.state.screens import NotFreeError, Screens
+from pyprobe.slots.round.state.screens import NotFreeError, ScreenSet
 from pyprobe.slots.round.state.state_limits import (
     CASES,
     too_many_patterns,
@@ -59,7 +59,7 @@ class PlayedCase(NamedTuple):
     variant: int
     chance: Fraction
     """Of each unit of the screens' weight."""
-    screens: Screens
+    screens: ScreenSet
     result: SpinResult
     board: Callable[[Hashable, Holding | None], tuple[Board, int]]
     """See `GroupedCount.board`."""
@@ -194,7 +194,11 @@ class ModeSpins:
         return self._counts[wanted]
 
     def play(
-        self, events: list[Event], variables: Mapping[str, Value], group: ScreenGroup, case: Case
+        self,
+        events: list[Event],
+        variables: Mapping[str, Value],
+        group: ScreenGroup,
+        case: SpinCase,
     ) -> SpinResult:
         return SpinResult(self.name, self.mode, self.keeps_left, events, variables, group, case)
 
@@ -234,7 +238,7 @@ class ModeSpins:
         counted = self.grouped_count(index, events, readings, board, drawn)
         unit = share / counted.total
 
-        def play(group: ScreenGroup, case: Case) -> PlayedCase:
+        def play(group: ScreenGroup, case: SpinCase) -> PlayedCase:
             result = self.play(events, variables, group, case)
             played = PlayedCase(
                 index,

@@ -29,7 +29,7 @@ from pyprobe.slots.round.state.line_moments import (
 )
 from pyprobe.slots.round.state.open_progress import OpenProgress
 from pyprobe.slots.round.state.polynomials import Value, unknown
-from pyprobe.slots.round.state.screens import Screens, one_screen
+from pyprobe.slots.round.state.screens import ScreenSet, one_screen
 from pyprobe.slots.spin.faces import Face
 from pyprobe.slots.spin.request import Cell, Request
 from pyprobe.slots.spin.tallies import Tallies
@@ -55,7 +55,7 @@ class _Case(NamedTuple):
     counts: tuple[int, ...]
 
 
-class _LinesUnknown(Screens):
+class _LinesUnknown(ScreenSet):
     def __init__(self, scatter_pays: Value) -> None:
         super().__init__(one_screen())
         self._credits = unknown(LINES) + scatter_pays

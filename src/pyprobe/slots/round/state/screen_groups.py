@@ -22,7 +22,7 @@ from pyprobe.slots.round.state.held_cells import (
     held_count,
 )
 from pyprobe.slots.round.state.moment_tables import credits_table
-from pyprobe.slots.round.state.screens import Block, Screens, Table
+from pyprobe.slots.round.state.screens import Block, ScreenSet, Table
 from pyprobe.slots.round.state.state_limits import CASES, too_many_patterns
 from pyprobe.slots.round.state.value_sums import SumTables, ValueTotals, follow_from_counts
 from pyprobe.slots.spin.counts import EndlessCounts, Outcome, SpinCounts
@@ -154,7 +154,7 @@ class GroupedCount:
             alike[outcome.awards, outcome.readings[:read], outcome.cascades].append(block)
         return [
             ScreenGroup(
-                Screens(blocks),
+                ScreenSet(blocks),
                 (ScreenReadings(awards, {**self._seen(read), **self._totals.values}),),
                 n,
             )
@@ -171,7 +171,7 @@ class GroupedCount:
             alike[screens, outcome.late_credits, outcome.awards].append(block)
         return [
             ScreenGroup(
-                Screens(blocks),
+                ScreenSet(blocks),
                 tuple(ScreenReadings(awards, self._seen(readings)) for awards, readings in screens),
                 len(screens) - 1,
                 late_credits,

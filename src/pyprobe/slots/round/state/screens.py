@@ -231,7 +231,7 @@ class Block(NamedTuple):
         return Block((*self.tables[:place], part, *self.tables[place + 1 :]), self.kept, share)
 
 
-class Screens:
+class ScreenSet:
     """Blocks with the same unknowns. What is worked out for one state serves all the others."""
 
     def __init__(self, blocks: Sequence[Block]) -> None:
@@ -239,7 +239,7 @@ class Screens:
         self.weight = sum(block.weight for block in blocks)
         self._sums: dict[Monomial, Exact] = {(): self.weight}
         self._zeros: dict[frozenset[int], Exact] = {}
-        self._divisions: dict[Hashable, Sequence[tuple[Value, Screens]]] = {}
+        self._divisions: dict[Hashable, Sequence[tuple[Value, ScreenSet]]] = {}
 
     @cached_property
     def ranges(self) -> Mapping[int, Range]:
@@ -253,13 +253,13 @@ class Screens:
         return found
 
     @cached_property
-    def by_kept(self) -> Mapping[Hashable, Screens]:
+    def by_kept(self) -> Mapping[Hashable, ScreenSet]:
         parts = defaultdict(list)
         for block in self.blocks:
             parts[block.kept].append(block)
         if len(parts) == 1:
             return dict.fromkeys(parts, self)
-        return {kept: Screens(blocks) for kept, blocks in parts.items()}
+        return {kept: ScreenSet(blocks) for kept, blocks in parts.items()}
 
     def value(self, name: int) -> Value:
         low, high = self.ranges[name]
@@ -298,7 +298,9 @@ class Screens:
             self._zeros[names] = sum(block.weight_of_zeros(names) for block in self.blocks)
         return self._zeros[names]
 
-    def divided(self, value: Polynomial, comparison: str | None) -> Sequence[tuple[Value, Screens]]:
+    def divided(
+        self, value: Polynomial, comparison: str | None
+    ) -> Sequence[tuple[Value, ScreenSet]]:
         """Its parts, by whether the value compares so with 0, or else by the value."""
         if (verdict := _verdict(value, comparison, self.ranges)) is not None:
             return [(verdict, self)]
@@ -308,7 +310,7 @@ class Screens:
                 for verdict, part in block.divided(value, comparison):
                     parts[verdict].append(part)
             self._divisions[value, comparison] = [
-                (verdict, Screens(blocks) if len(parts) > 1 else self)
+                (verdict, ScreenSet(blocks) if len(parts) > 1 else self)
                 for verdict, blocks in parts.items()
             ]
         return self._divisions[value, comparison]
