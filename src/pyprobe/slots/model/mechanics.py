@@ -116,7 +116,11 @@ MECHANICS = (
 
 
 def mechanics_of(spin: Spin) -> list[Mechanic]:
-    return [mechanic for mechanic in MECHANICS if mechanic.found_in(spin)]
+    # Kept on the spin, as a cached property is: a cache by value would hash all of its strips.
+    kept: dict[str, list[Mechanic]] = vars(spin)
+    if "_mechanics" not in kept:
+        kept["_mechanics"] = [mechanic for mechanic in MECHANICS if mechanic.found_in(spin)]
+    return kept["_mechanics"]
 
 
 def keys_with(spin: Spin, effects: Effect) -> list[str]:
@@ -135,7 +139,7 @@ def without(spin: Spin, effects: Effect) -> Spin:
 
 def special_symbols(spin: Spin) -> set[str]:
     """Those to which a mechanic gives a rule of their own."""
-    found = (mechanic.found_in(spin) for mechanic in MECHANICS)
+    found = (mechanic.found_in(spin) for mechanic in mechanics_of(spin))
     return set[str]().union(*(each for each in found if isinstance(each, set | dict)))
 
 

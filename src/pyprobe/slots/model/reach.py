@@ -63,7 +63,8 @@ class Reach:
         spin = self.spin
         if spin.wins in ("lines", "ways"):
             lengths = {length for _, length in self.runs(name)}
-            size = self._size(self.fitting(name)) if spin.wins == "lines" else 1
+            if spin.wins == "ways" or (size := self._size(self.fitting(name))) == 1:
+                return lengths
             return {count for length in lengths for count in range(length, size * length + 1)}
         if all(map(self._needed(name).isdisjoint, self.shows)):
             return set()

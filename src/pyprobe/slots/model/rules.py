@@ -307,14 +307,14 @@ class Spin:
 
     def with_aliases(self, symbols: Collection[str]) -> frozenset[str]:
         """These symbols, and those that count as one of them."""
-        aliases = (name for name, alias in self.counts_as.items() if alias.symbol in symbols)
+        aliases = [name for name, alias in self.counts_as.items() if alias.symbol in symbols]
         return frozenset((*symbols, *aliases))
 
     def fitting(self, target: str) -> frozenset[str]:
         """The symbols that can be part of a win of this symbol or group."""
         wilds = self.wilds.items()
-        helping = (name for name, wild in wilds if target not in wild.barred | wild.not_for)
-        return self.with_aliases(self.groups.get(target, (target,))).union(helping)
+        helping = [name for name, w in wilds if target not in w.barred and target not in w.not_for]
+        return self.with_aliases([*self.groups.get(target, (target,)), *helping])
 
     def barred_from(self, wild: str) -> set[str]:
         """The wilds that cannot be part of a win of this one's own row."""
@@ -343,8 +343,8 @@ class Spin:
     @cached_property
     def _key(self) -> tuple[object, ...]:
         # Tables become tuples, since their order settles ties.
-        parts = (getattr(self, each.name) for each in fields(self))
-        return tuple(tuple(part.items()) if isinstance(part, Mapping) else part for part in parts)
+        parts = self.__getstate__().values()
+        return tuple([tuple(part.items()) if isinstance(part, dict) else part for part in parts])
 
     @cached_property
     def _hash(self) -> int:
