@@ -26,6 +26,7 @@ class Row:
     other_seconds: float | None = None
     other_answer: str = ""
     speedup: float = 1 / 1.1
+    holds: bool = True
 
 
 ROWS = []
@@ -91,7 +92,8 @@ def race(benchmark, pytestconfig, other_build):
 
     `scale` extrapolates from a part of the job. `target` is the wanted ratio to the case's
     `baseline` row, and `guide` the wanted time in seconds. `spins` turns an outside program's
-    rate into a time. `speedup` is the wanted ratio to the build given with --against.
+    rate into a time. `speedup` is the wanted ratio to the build given with --against. `holds`
+    says whether the result meets a target of another kind, which the answer should state.
     """
 
     def run(
@@ -106,6 +108,7 @@ def race(benchmark, pytestconfig, other_build):
         rounds=3,
         spins=None,
         speedup=Row.speedup,
+        holds=lambda result: True,
     ):
         if pytestconfig.getoption("take_turns"):
             return take_turns(call, answer)
@@ -120,8 +123,11 @@ def race(benchmark, pytestconfig, other_build):
             ROWS.append(
                 row := Row(case, runner, seconds, text, baseline, target, guide, scale != 1)
             )
+            row.holds = holds(result)
             if turn := other and other.best_turn():
                 row.other_seconds, row.other_answer, row.speedup = turn[0] * scale, turn[1], speedup
+            elif other:
+                row.other_answer = "no time"
         return result
 
     return run
@@ -145,6 +151,7 @@ def cells(row, baseline):
         (row.target and ratio and ratio < row.target)
         or (row.guide and row.seconds > row.guide)
         or (gain and gain < row.speedup)
+        or not row.holds
     )
     differs = (
         f" (other build: {row.other_answer[:48]})"
@@ -158,7 +165,7 @@ def cells(row, baseline):
         duration(row.guide) if row.guide else "",
         ratio_text(ratio) if ratio else "",
         ratio_text(row.target) if row.target else "",
-        duration(row.other_seconds) if gain else "",
+        duration(row.other_seconds) if gain else row.other_answer,
         f"{ratio_text(gain)} of {row.speedup:.2g}" if gain else "",
         "MISSED" if missed else "",
         row.answer[:48] + differs,

@@ -1,10 +1,21 @@
-"""The benchmark's slot games, as plain dicts."""
+"""The benchmark's slot games, as plain dicts.
+
+Whatever --against runs may import only what the other build has too, so not the tests' helpers.
+"""
 
 import json
 import random
 from pathlib import Path
 
+import pytest
+
+from pyprobe.backends.selector import why_missing
+
 FOLDER = Path(__file__).with_name("games")
+
+
+def needs(backend):
+    return pytest.mark.skipif(bool(why_missing(backend)), reason=f"needs the backend {backend}")
 
 
 def stored(name):

@@ -6,9 +6,8 @@ from time import perf_counter
 
 import pytest
 
+from bench.specs import needs, resized
 from pyprobe import slots
-from tests.runs.support import line_game, needs
-from tests.slots.random_games import quiet_game
 
 RUN_SECONDS = 2.0
 STOP_SECONDS = 0.2
@@ -25,7 +24,7 @@ STOP_SECONDS = 0.2
     ],
 )
 def test_ctrl_c(race, backend, method):
-    game = quiet_game(line_game(1000, lines=40, wilds=4, direction="both"))
+    game = slots.Game.from_dict(resized("wild-5x4-40-300", 1000, direction="both"))
 
     def interrupted():
         start = perf_counter()

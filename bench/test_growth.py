@@ -13,7 +13,7 @@ from bench.specs import resized
 from pyprobe import slots
 
 STATUS = Path("/proc/self/status")
-pytestmark = pytest.mark.skipif(not STATUS.exists(), reason="reads peak memory as Linux gives it")
+needs_peak = pytest.mark.skipif(not STATUS.exists(), reason="reads peak memory as Linux gives it")
 
 
 def ways_with_multiplier_wilds():
@@ -49,18 +49,26 @@ def peak_mb():
 def solve(spec):
     warnings.simplefilter("ignore")
     result = slots.analyze(slots.Game.from_dict(spec), threads=2)
-    return f"RTP {float(result.rtp):.4%}, peak {peak_mb()} MB"
+    return f"RTP {float(result.rtp):.4%}", peak_mb()
 
 
-@pytest.mark.parametrize("name", GAMES | HARD)
-def test_growth(race, name):
-    spec = (GAMES | HARD)[name]()
+def race_with_peak(race, case, runner, spec, most_mb=None, **targets):
+    limit = f" of {most_mb:,}" if most_mb else ""
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
         process.submit(peak_mb).result()
         race(
-            f"growth: {name}",
-            "cpp",
+            case,
+            runner,
             lambda: process.submit(solve, spec).result(),
+            lambda found: f"{found[0]}, peak {found[1]}{limit} MB",
             rounds=1,
-            speedup=3 if name in HARD else 1 / 1.1,
+            holds=lambda found: most_mb is None or found[1] < most_mb,
+            **targets,
         )
+
+
+@needs_peak
+@pytest.mark.parametrize("name", GAMES | HARD)
+def test_growth(race, name):
+    speedup = 3 if name in HARD else 1 / 1.1
+    race_with_peak(race, f"growth: {name}", "cpp", (GAMES | HARD)[name](), speedup=speedup)

@@ -27,8 +27,7 @@ def fresh_results(name, rounds=3):
 
 @pytest.mark.parametrize("name", GAMES)
 def test_distribution(race, name):
-    import pyprobe.slots.round.bounded_wins  # noqa: F401  Loads numpy outside the timing.
-
+    fresh_results("retriggers", 1)[0].win_bands([100])  # Loads numpy outside the timing.
     results = fresh_results(name)
     tail = race(
         f"round to 5,000 bets, {name}",

@@ -34,6 +34,7 @@ RESIZED = {
     "cascade-5x3-20-200": (5, {"name": "lines-5x3-20-250", "stops": 200, "cascade": {}}),
     "cascade-ways-6x4-40": (None, {"name": "ways-6x4-100", "stops": 40, "cascade": {}}),
 }
+OUTSIDE_GUIDES = {"slotopol-ct-sugartown": 1}
 # The wanted ratio to version 0.1.0, given with --against.
 SPEEDUPS = {
     "lines-5x3-20-250": 2,
@@ -89,7 +90,9 @@ def test_resized(race, name):
 
 
 def test_outside_game(race, game_file):
-    race_merge(race, game_file.stem, slots.load(game_file).to_dict())
+    race_merge(
+        race, game_file.stem, slots.load(game_file).to_dict(), OUTSIDE_GUIDES.get(game_file.stem)
+    )
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ The import of `why_not` keeps these rows from a build that would scan them for h
 import pytest
 
 from bench.specs import FOLDER
+from bench.test_growth import needs_peak, race_with_peak
 from bench.test_slots import answer, figures
 from pyprobe import slots
 from pyprobe.slots.spin.methods import why_not
@@ -13,16 +14,17 @@ from pyprobe.slots.spin.methods import why_not
 pytestmark = pytest.mark.filterwarnings("ignore::pyprobe.PyprobeWarning")
 
 GUIDES = {"tumble-plain": 20, "tumble-bombs": 90}
+MOST_MB = 2_000
 SCANNED_STOPS = 16
 
 
+@needs_peak
 @pytest.mark.parametrize("name", GUIDES)
 def test_tumble(race, name):
     game = slots.load(FOLDER / f"{name}.toml")
     spins = [spin for mode in game._rules.modes.values() for _, spin in mode.variants]
     assert not any(why_not("tumble", spin) for spin in spins)
-    spec = game.to_dict()
-    race(name, "tumble", lambda: figures(spec, backend="cpp"), answer, guide=GUIDES[name], rounds=1)
+    race_with_peak(race, name, "tumble", game.to_dict(), MOST_MB, guide=GUIDES[name])
 
 
 def test_scan(race):
