@@ -156,12 +156,7 @@ class Reach:
 
 
 def _most_in_window(reel: Reel, symbols: Symbols) -> int:
-    height, stops = reel.tallest, len(reel.symbols)
-    marks = bytes(map(symbols.__contains__, reel.symbols))
-    marks += (marks * height)[: height - 1]
-    # With a byte a stop, one product adds up every window of the strip.
-    sums = int.from_bytes(marks, "little") * int.from_bytes(b"\1" * height, "little")
-    counts = sums.to_bytes(stops + 2 * height, "little")[height - 1 : height - 1 + stops]
+    counts = reel.window_counts(symbols, reel.tallest)
     if not all(reel.weights):
         counts = bytes(compress(counts, reel.weights))
-    return next(count for count in range(height, -1, -1) if count in counts)
+    return next(count for count in range(reel.tallest, -1, -1) if count in counts)

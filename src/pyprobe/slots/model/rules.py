@@ -69,6 +69,14 @@ class Reel:
     def tallest(self) -> int:
         return max(height for height, _ in self.heights)
 
+    def window_counts(self, symbols: frozenset[str], height: int) -> bytes:
+        """For each stop, the number of cells that land with one of the symbols."""
+        marks = bytes(map(symbols.__contains__, self.symbols))
+        ring = marks + (marks * height)[: height - 1]
+        # With a byte a stop, one product adds up every window of the strip.
+        sums = int.from_bytes(ring, "little") * int.from_bytes(b"\1" * height, "little")
+        return sums.to_bytes(len(ring) + height, "little")[height - 1 : len(ring)]
+
 
 @dataclass(frozen=True, slots=True)
 class TopReel:

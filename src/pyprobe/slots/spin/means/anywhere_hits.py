@@ -9,7 +9,7 @@ from pyprobe.slots.model.rules import Reel, Spin
 from pyprobe.slots.spin.counts import Source
 from pyprobe.slots.spin.means.rows import Combination
 from pyprobe.slots.spin.means.targets import COMBINE, naturals, own_rows, stand_ins, targets, wins
-from pyprobe.slots.spin.means.windows import Key, Row, landed_counts, screens, weigh
+from pyprobe.slots.spin.means.windows import Key, Row, screens, weigh
 
 Cells = tuple[int, int, bool, bool]
 """The cells that fit: their number and multiplier, whether any is not wild, or has an own row."""
@@ -62,7 +62,7 @@ def anywhere_combinations(spin: Spin) -> Iterator[Combination]:
 def _scatter_counts(reel: Reel, symbols: frozenset[str]) -> Counter[int]:
     counts: Counter[int] = Counter()
     for height, height_weight in reel.heights:
-        for count, weight in weigh(landed_counts(reel, symbols, height), reel.weights).items():
+        for count, weight in weigh(reel.window_counts(symbols, height), reel.weights).items():
             counts[count] += weight * height_weight
     return counts
 

@@ -5,7 +5,7 @@ from operator import add
 
 from pyprobe.slots.model.rules import Award, Awards, Prize, Reel, Scatter, Spin
 from pyprobe.slots.spin.means.anywhere_hits import convolve
-from pyprobe.slots.spin.means.windows import landed_counts, weigh
+from pyprobe.slots.spin.means.windows import weigh
 
 Counts = tuple[int, ...]
 """The cells that each scatter counts."""
@@ -38,7 +38,7 @@ def _scatter_weights(reel: Reel, at: int, scatters: list[Scatter]) -> Counter[Co
     counted = [scatter.symbols if scatter.on_reels[at] else frozenset() for scatter in scatters]
     weights: Counter[Counts] = Counter()
     for height, height_weight in reel.heights:
-        by_stop = zip(*(landed_counts(reel, symbols, height) for symbols in counted), strict=True)
+        by_stop = zip(*(reel.window_counts(symbols, height) for symbols in counted), strict=True)
         for counts, weight in weigh(by_stop, reel.weights).items():
             weights[counts] += weight * height_weight
     return weights

@@ -2,8 +2,6 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from itertools import accumulate
-from operator import sub
 from typing import TypeVar
 
 from pyprobe.slots.model.rules import Reel, Wild
@@ -50,14 +48,6 @@ def row_weights(reel: Reel, wilds: Mapping[str, Wild]) -> list[dict[str, int]]:
         return [weigh(reel.symbols, reel.weights)] * reel.tallest
     ((_, rows),) = screens(reel, wilds)
     return [weigh(row, reel.weights) for row in rows]
-
-
-def landed_counts(reel: Reel, counted: frozenset[str], height: int) -> Iterator[int]:
-    """For each stop, the number of cells that land with one of the symbols."""
-    stops = len(reel.symbols)
-    marks = list(map(counted.__contains__, reel.symbols))
-    running = [0, *accumulate(marks + (marks * (height // stops + 1))[: height - 1])]
-    return map(sub, running[height:], running)
 
 
 def _expanded(column: tuple[str, ...], expanding: list[str]) -> tuple[str, ...]:
