@@ -6,16 +6,16 @@
 
 namespace pyprobe {
 
-// A set of bits that fills one AVX2 register, or two narrower ones.
-struct alignas(32) Bits {
-    static constexpr std::size_t kWords = 4;
+// A set of bits that fills one AVX-512 register, or several narrower ones.
+struct alignas(64) Bits {
+    static constexpr std::size_t kWords = 8;
     static constexpr std::size_t kSize = 64 * kWords;
 
 #if defined(__GNUC__)
     // Left to itself, the compiler takes an array word by word.
     Word __attribute__((vector_size(8 * kWords))) words{};
 
-    // The default copy goes in two halves, and a load of the whole then waits for both.
+    // The default copy goes in pieces, and a load of the whole then waits for them all.
     Bits() = default;
     Bits(const Bits& other) : words(other.words) {}
     Bits& operator=(const Bits& other) {  // NOLINT(bugprone-unhandled-self-assignment)
@@ -44,7 +44,11 @@ struct alignas(32) Bits {
     }
 #endif
 
-    bool any() const { return (words[0] | words[1] | words[2] | words[3]) != 0; }
+    bool any() const {
+        Word in_any = 0;
+        for (std::size_t word = 0; word < kWords; ++word) in_any |= words[word];
+        return in_any != 0;
+    }
 };
 
 }  // namespace pyprobe

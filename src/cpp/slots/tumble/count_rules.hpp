@@ -36,6 +36,9 @@ struct alignas(kMostCounters) CellCounts {
         return std::bit_cast<CellCounts>(_mm_max_epu8(vector(), other.vector()));
     }
     Counters top_bits() const { return static_cast<Counters>(_mm_movemask_epi8(vector())); }
+    Counters differing(const CellCounts& other) const {
+        return ~static_cast<Counters>(_mm_movemask_epi8(_mm_cmpeq_epi8(vector(), other.vector())));
+    }
 #else
     CellCounts operator+(CellCounts other) const {
         for (std::size_t i = 0; i < kMostCounters; ++i) other.set(i, bytes[i] + other[i]);
@@ -48,6 +51,11 @@ struct alignas(kMostCounters) CellCounts {
     Counters top_bits() const {
         const auto [low, high] = std::bit_cast<std::array<Word, 2> >(bytes);
         return gather_bytes(low >> 7) | Counters{gather_bytes(high >> 7)} << 8;
+    }
+    Counters differing(const CellCounts& other) const {
+        Counters counters = 0;
+        for (std::size_t i = 0; i < kMostCounters; ++i) counters |= Counters{bytes[i] != other[i]} << i;
+        return counters;
     }
 #endif
 };
@@ -96,6 +104,7 @@ class CountRules {
     std::size_t payers() const { return payers_; }
     Counters all_payers() const { return (Counters{1} << payers_) - 1; }
     std::size_t first_final() const { return first_final_; }
+    Counters all_finals() const { return finals_; }
     std::size_t size() const { return size_; }
     std::size_t most_size() const { return most_size_; }
 

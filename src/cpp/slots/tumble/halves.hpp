@@ -3,19 +3,17 @@
 
 #include <span>
 
-#include "slots/tumble/reel_states.hpp"
+#include "slots/columns.hpp"
 
 namespace pyprobe::slots::tumble {
 
 inline constexpr std::size_t kMostHalfReels = kMaxReels / 2;
 
-// A half as it stands on one screen of its spins.
-struct alignas(64) Half {
-    CellCounts counts;
-    Word weight;
-    const Half* before;  // On the screen before; null on the first.
-    std::array<StateId, kMostHalfReels> states;
-};
+// Of one reel in a tile: as many as one AVX-512 instruction looks up.
+inline constexpr std::size_t kMostColumns = 128;
+
+// The column that each reel of a side has landed on. That names the half on later screens too.
+struct alignas(Word) Half : std::array<std::uint8_t, sizeof(Word)> {};
 
 // The weight of some pairs of one tile.
 using Weight = Wide<2>;
@@ -25,7 +23,7 @@ inline void add(Weight& sum, const Weight& more) {
     sum.words = {low, sum.words[1] + more.words[1] + (low < more.words[0])};
 }
 
-using Halves = std::span<const Half* const>;
+using Halves = std::span<const Half>;
 
 // Every left half with every right half.
 struct Pairs {
@@ -45,7 +43,7 @@ Sides balanced_sides(const std::vector<Columns>& reels);
 // Some of each reel's columns.
 struct Tile {
     std::vector<std::span<const Column>> reels;
-    // The reels whose one column weighs too much to be part of a half's weight.
+    // The reels whose columns all weigh alike, so that their weight is left out of the halves'.
     std::vector<bool> weighed_apart;
     double share = 1;  // Of all the spins.
 };
@@ -62,13 +60,11 @@ class Tiles {
   private:
     const std::vector<Columns>& reels_;
     std::vector<std::size_t> widths_;
-    std::vector<bool> weighed_apart_;
     std::vector<std::size_t> starts_;
     bool finished_ = false;
 };
 
-// A side's halves on their first screen. The last reel's column changes fastest.
-std::vector<Half> first_halves(const Tile& tile, const std::vector<std::size_t>& side,
-                               ReelStates& states);
+// All of a side's halves. The last reel's column changes fastest.
+std::vector<Half> halves_of(const Tile& tile, const std::vector<std::size_t>& side);
 
 }  // namespace pyprobe::slots::tumble

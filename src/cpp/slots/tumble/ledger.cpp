@@ -35,7 +35,8 @@ Ledger::Ledger(const SpinTables& tables, const CountRules& rules, ReelStates& st
       states_(states),
       plain_at_zero_(!rules.final_outcome(0).prize.wins() &&
                      std::ranges::none_of(tables.tallies, counts_cascades)),
-      unawarded_(kDenseCredits),
+      finals_fit_(rules.most_final_credits() <= kMaxCredits - (Word{1} << kCreditBits)),
+      pending_(kDenseCredits),
       totals_(tables) {}
 
 Word Ledger::multiplier(std::size_t screen) const {
@@ -79,13 +80,25 @@ void Ledger::add_wins(std::size_t screen, const Outcome& outcome, Word factor,
                       const Weight& weight) {
     if (!outcome.prize.wins()) return;
     totals_.add_hit(screen, weight);
-    for (const Outcome::Paid& win : outcome.wins) {
-        totals_.add_win(screen, win.source, win.prize.credits * factor, weight);
-        totals_.add_to_row(win.source, win.size, 1, win.prize.credits * factor, weight);
-    }
+    for (const Outcome::Paid& win : outcome.wins) add_win(screen, win, factor, weight);
+}
+
+void Ledger::add_win(std::size_t screen, const Outcome::Paid& win, Word factor,
+                     const Weight& weight) {
+    totals_.add_win(screen, win.source, win.prize.credits * factor, weight);
+    totals_.add_to_row(win.source, win.size, 1, win.prize.credits * factor, weight);
+}
+
+void Ledger::pay_pending() {
+    pending_.drain([&](Word key, const Weight& weight) {
+        const Word ending = key >> kCreditBits;
+        end_in_full({key % (Word{1} << kCreditBits), 0}, ending % (Word{1} << kScreenBits),
+                    ending >> kScreenBits, weight);
+    });
 }
 
 Counts Ledger::take_counts() {
+    pay_pending();
     for (std::size_t screen = 0; screen < screens_.size(); ++screen) {
         screens_[screen].for_each([&](Account& account) {
             if (account.weight.is_zero()) return;
@@ -100,9 +113,6 @@ Counts Ledger::take_counts() {
                 add_wins(screen, ending.outcome, 1, by_screen[screen]);
         }
     }
-    const Outcome plain = rules_.final_outcome(0);
-    unawarded_.drain(
-        [&](Word credits, const Weight& weight) { total_of({credits, 0}, 0, plain) += weight; });
     return totals_.finish();
 }
 

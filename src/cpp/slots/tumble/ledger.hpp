@@ -3,6 +3,7 @@
 
 #include "slots/totals.hpp"
 #include "slots/tumble/halves.hpp"
+#include "slots/tumble/reel_states.hpp"
 
 namespace pyprobe::slots::tumble {
 
@@ -65,12 +66,23 @@ class Ledger {
 
     // Counts spins whose last screen is `screen`. False if they win too much.
     bool end(Prize won, std::size_t screen, Word final_key, const Weight& weight) {
-        if ((final_key | won.awards) != 0 || !plain_at_zero_ || is_fault(won)) [[unlikely]] {
+        if ((won.awards | won.credits >> kCreditBits | final_key >> kKeyBits) != 0 ||
+            !finals_fit_) [[unlikely]] {
             return end_in_full(won, screen, final_key, weight);
         }
-        add(unawarded_.at(won.credits), weight);
+        const Word ending = final_key == 0 && plain_at_zero_ ? 0 : final_key << kScreenBits | screen;
+        add(pending_.at(ending << kCreditBits | won.credits), weight);
+        if (pending_.size() > kMostPending) [[unlikely]] pay_pending();
         return true;
     }
+
+    // Whether a last screen with final key 0, by far the commonest, adds nothing to a spin.
+    bool plain_at_zero() const { return plain_at_zero_; }
+
+    // For a player that keeps no accounts: spins with any win on a screen, and those with one win.
+    void add_hits(std::size_t screen, const Weight& weight) { totals_.add_hit(screen, weight); }
+    void add_win(std::size_t screen, const Outcome::Paid& win, Word factor, const Weight& weight);
+    Word multiplier(std::size_t screen) const;
 
     // Leaves the ledger empty.
     Counts take_counts();
@@ -78,15 +90,21 @@ class Ledger {
     std::size_t bytes() const { return bytes_; }
 
   private:
+    // The parts of a key of `pending_`, from the lowest.
+    static constexpr unsigned kCreditBits = 40;
+    static constexpr unsigned kScreenBits = std::bit_width(kMaxScreens);
+    static constexpr unsigned kKeyBits = 64 - kCreditBits - kScreenBits;
+    static constexpr std::size_t kMostPending = 1 << 16;  // So many keys take 3 MB.
+
     // What the final counters give.
     struct Ending {
         Outcome outcome;
         std::vector<Weight> by_screen;
     };
 
-    Word multiplier(std::size_t screen) const;
     PYPROBE_OUT_OF_LINE void open(std::size_t screen, Account& account);
     bool end_in_full(Prize won, std::size_t screen, Word final_key, const Weight& weight);
+    void pay_pending();
     Weight& total_of(Prize won, std::size_t screen, const Outcome& last);
     void add_wins(std::size_t screen, const Outcome& outcome, Word factor, const Weight& weight);
 
@@ -97,9 +115,9 @@ class Ledger {
     std::size_t bytes_ = 0;
     Interner final_keys_;
     std::vector<Ending> endings_;
-    // Whether a last screen with final key 0, by far the commonest, adds nothing to a spin.
     bool plain_at_zero_;
-    Histogram<2> unawarded_;  // Such spins, by their credits.
+    bool finals_fit_;       // Whether no last screen takes a pending spin past kMaxCredits.
+    Histogram<2> pending_;  // Spins whose last screens are paid only at the end, all alike at once.
     Totals<2> totals_;
     std::vector<Word> record_;
 };

@@ -1,183 +1,281 @@
 #include "slots/tumble/pair_filter.hpp"
 
-#include "support/dispatch.hpp"
 #include "support/invariant.hpp"
 
 namespace pyprobe::slots::tumble {
 
 namespace {
 
-// Rows are taken in runs that stay in a level-2 cache while the lanes go by. Filling the tables
-// anew for each run costs a few percent.
-constexpr std::size_t kRun = 4096;
+// So many rows stay in a level-2 cache while the lanes go by. Filling the tables anew for each
+// such lot costs a few percent.
+constexpr std::size_t kRowsAtHand = 4096;
+// Halves are read in groups of up to this many, so their counts are filled up with zeros.
+constexpr std::size_t kGroup = 16;
+
+// The number of bits that each word of `lanes` shares with that word of each row, in all.
+Word count_shared(bool /*has_avx2*/, std::span<const Bits> rows, const Bits& lanes) {
+    Word sum = 0;
+    for (const Bits& row : rows) {
+        for (std::size_t word = 0; word < Bits::kWords; ++word) {
+            sum += count(row.words[word] & lanes.words[word]);
+        }
+    }
+    return sum;
+}
+
+#if PYPROBE_HAS_AVX2
+PYPROBE_AVX512 Word count_shared(Avx512, std::span<const Bits> rows, const Bits& lanes) {
+    __m512i sums = _mm512_setzero_si512();
+    for (const Bits& row : rows) {
+        sums += _mm512_popcnt_epi64(avx512::load(&row) & avx512::load(&lanes));
+    }
+    Word sum = 0;
+    for (std::size_t word = 0; word < Bits::kWords; ++word) sum += static_cast<Word>(sums[word]);
+    return sum;
+}
+#endif
 
 }  // namespace
 
-void PairFilter::Histories::gather(Halves some, std::size_t depth) {
-    halves = some;
-    screens = depth;
-    if (counts.size() < some.size() * depth) counts.resize(some.size() * depth);
-    with_constant<1, 2, 3, 4>(depth, [&](auto steps) {
-        std::array<CellCounts, kMostSharedScreens> highest{};
-        CellCounts* to = counts.data();
-        for (std::size_t back = 2; back + 1 < steps; ++back) {
-            for (const Half* half : some) {
-                for (std::size_t step = 0; step <= back; ++step) half = half->before;
-                prefetch(half);
-            }
-        }
-        for (const Half* half : some) {
-            for (std::size_t back = 0; back < steps; ++back, half = half->before) {
-                const CellCounts seen = *to++ = half->counts;
-                highest[back] = highest[back].highest(seen);
-            }
-        }
-        most = highest;
+PairFilter::Gathered::Gathered(std::size_t most_halves)
+    : room(most_halves + kGroup), counts(kMostSharedScreens * room) {}
+
+void PairFilter::Gathered::gather(const TileColumns& columns, Word screens) {
+    for_each_bit(screens, [&](std::size_t screen) {
+        CellCounts* const to = &counts[screen * room];
+        CellCounts highest;
+        columns.on(screen, side).for_each(halves, [&](std::size_t at, const CellCounts& seen) {
+            highest = highest.highest(to[at] = seen);
+        });
+        std::fill_n(to + halves.size(), kGroup, CellCounts{});
+        most[screen] = highest;
     });
 }
 
-PairFilter::PairFilter(const CountRules& rules, PairPlayer& player, PairPlayer& replayer, Simd simd,
-                       const Control& control)
-    : rules_(rules), player_(player), replayer_(replayer), simd_(simd), control_(control) {
-    for (std::size_t lane = 0; lane < kLanes; ++lane) {
-        single_[lane].words[lane / 64] = Word{1} << (lane % 64);
-    }
+PairFilter::PairFilter(const CountRules& rules, const TileColumns& columns, SortingRoom& room,
+                       Simd simd, const Control& control)
+    : rules_(rules),
+      columns_(columns),
+      room_(room),
+      simd_(simd),
+      control_(control),
+      rows_(kRowsAtHand),
+      lanes_(kLanes),
+      run_ends_(kRowsAtHand),
+      lane_counts_(kMostSharedScreens * Bits::kWords * kMostCounters) {
     // A payer is tested at most once on each screen. Neither vector may move while in use.
     tests_.reserve(kMostSharedScreens * rules.payers());
     tables_.resize(tests_.capacity() * (rules.most_size() + 1) +
                    (rules.size() - rules.first_final()) * (kMostCount + 1));
 }
 
-void PairFilter::route(const Pairs& pairs, const Routes& routes, Histogram<2>& endings) {
-    std::size_t screens = routes.replayed != 0 ? 2 : 1;
-    for (std::size_t back = screens; back <= routes.screen; ++back) {
-        if (routes.losers[routes.screen - back] != 0) screens = back + 1;
+void PairFilter::route(const Pairs& pairs, const Routes& routes, Histogram<2>& endings,
+                       const Play& play) {
+    routes_ = &routes;
+    endings_ = &endings;
+    play_ = &play;
+    screens_ = Word{1} << routes.screen;
+    if (routes.replayed != 0) screens_ |= screens_ >> 1;
+    for (std::size_t screen = 0; screen < routes.screen; ++screen) {
+        screens_ |= Word{routes.losers[screen] != 0} << screen;
     }
-    // A row takes about twice the time of a lane.
+    // A row takes about three times as long as a lane.
     const auto cost = [](Halves rows, Halves lanes) {
-        return 2 * rows.size() * ((lanes.size() + kLanes - 1) / kLanes) + lanes.size();
+        return 3 * rows.size() * ((lanes.size() + kLanes - 1) / kLanes) + lanes.size();
     };
-    row_side_ = cost(pairs.right, pairs.left) < cost(pairs.left, pairs.right) ? 1 : 0;
-    const Halves rows = row_side_ == 0 ? pairs.left : pairs.right;
-    const Halves lanes = row_side_ == 0 ? pairs.right : pairs.left;
-    with_vectors(simd_, [&](auto) {
-        for (std::size_t row = 0; row < rows.size(); row += kRun) {
-            rows_.gather(rows.subspan(row, std::min(kRun, rows.size() - row)), screens);
-            for (std::size_t lane = 0; lane < lanes.size(); lane += kLanes) {
-                control_.check();
-                lanes_.gather(lanes.subspan(lane, std::min(kLanes, lanes.size() - lane)), screens);
-                fill_tables(routes);
-                if (!routes.plays_rest) fill_planes();
-                route_rows(routes.plays_rest, endings);
+    const bool turned = cost(pairs.right, pairs.left) < cost(pairs.left, pairs.right);
+    rows_.side = turned ? 1 : 0;
+    lanes_.side = 1 - rows_.side;
+    sort_rows(turned ? pairs.right : pairs.left, turned ? pairs.left : pairs.right,
+              routes.plays_rest ? rules_.size() : rules_.first_final());
+}
+
+// Brings the rows with the same final counts together, since their endings are weighed at once.
+void PairFilter::sort_rows(Halves rows, Halves lanes, std::size_t counter) {
+    if (counter == rules_.size()) {
+        return with_widest_vectors(simd_, [&](auto vectors) { route_sorted(vectors, rows, lanes); });
+    }
+    const SortedHalves sorted(room_, columns_.on(routes_->screen, rows_.side), rows, counter);
+    sort_rows(sorted.all(), lanes, counter + 1);
+}
+
+template <typename Vectors>
+void PairFilter::route_sorted(Vectors vectors, Halves rows, Halves lanes) {
+    for (std::size_t row = 0; row < rows.size(); row += kRowsAtHand) {
+        rows_.halves = rows.subspan(row, std::min(kRowsAtHand, rows.size() - row));
+        rows_.gather(columns_, screens_);
+        find_row_runs();
+        for (std::size_t lane = 0; lane < lanes.size(); lane += kLanes) {
+            control_.check();
+            lanes_.halves = lanes.subspan(lane, std::min(kLanes, lanes.size() - lane));
+            lanes_.gather(columns_, screens_);
+            fill_tables(vectors);
+            if (columns_.weighted() && !routes_->plays_rest) fill_planes();
+            for (std::size_t first = 0; first < rows_.halves.size(); first += kBlock) {
+                route_block(vectors, first, std::min(kBlock, rows_.halves.size() - first));
             }
         }
-    });
+    }
 }
 
-void PairFilter::fill_tables(const Routes& routes) {
-    for (std::size_t word = 0; word < Bits::kWords; ++word) {
-        const std::size_t lanes = lanes_.halves.size() - std::min(lanes_.halves.size(), 64 * word);
-        all_.words[word] = lanes >= 64 ? ~Word{0} : (Word{1} << lanes) - 1;
+void PairFilter::find_row_runs() {
+    const CellCounts* const counts = rows_.on(routes_->screen);
+    const Counters finals = rules_.all_finals();
+    auto end = static_cast<std::uint32_t>(rows_.halves.size());
+    for (std::uint32_t row = end; row-- > 0;) {
+        end = (counts[row].differing(counts[row + 1]) & finals) != 0 ? row + 1 : end;
+        run_ends_[row] = end;
     }
+}
+
+template <typename Vectors>
+void PairFilter::fill_tables(Vectors vectors) {
+    const Routes& routes = *routes_;
+    const std::size_t lanes = lanes_.halves.size();
+    for (std::size_t word = 0; word < Bits::kWords; ++word) {
+        const std::size_t rest = lanes - std::min(lanes, 64 * word);
+        all_.words[word] = rest >= 64 ? ~Word{0} : (Word{1} << rest) - 1;
+    }
+    for_each_bit(screens_, [&](std::size_t screen) {
+        for (std::size_t lane = 0; lane < lanes; lane += kGroup) {
+            const std::size_t word = screen * Bits::kWords + lane / 64;
+            transpose(lanes_.on(screen) + lane, &lane_counts_[word * kMostCounters], lane % 64);
+        }
+    });
     tests_.clear();
-    fillings_.clear();
     tables_used_ = 0;
-    for (std::size_t back = 0; back <= routes.screen; ++back) {
-        add_tests(back, routes.losers[routes.screen - back]);
+    for (std::size_t screen = 0; screen <= routes.screen; ++screen) {
+        add_tests(vectors, screen, routes.losers[screen]);
     }
     losers_ = tests_;
-    replayed_ = add_tests(1, routes.replayed);
-    split_ = add_tests(0, routes.split);
-    played_ = add_tests(0, routes.played);
-    if (!routes.plays_rest) start_final_tables();
-    mark_lanes();
+    replayed_ = add_tests(vectors, routes.screen - 1, routes.replayed);
+    split_ = add_tests(vectors, routes.screen, routes.split);
+    played_ = add_tests(vectors, routes.screen, routes.played);
+    if (routes.plays_rest) return;
+    for (std::size_t counter = rules_.first_final(); counter < rules_.size(); ++counter) {
+        const std::size_t most = lanes_.most[routes.screen][counter];
+        // If no pair leaves the first tier, the table is never read.
+        if (rows_.most[routes.screen][counter] + most < rules_[counter].tier_ends[0]) continue;
+        at_least_[counter] = &tables_[tables_used_];
+        for (std::size_t count = 0; count <= most; ++count) {
+            mark_at_least(vectors, routes.screen, counter, count, tables_[tables_used_++]);
+        }
+    }
 }
 
-PairFilter::Tests PairFilter::add_tests(std::size_t back, Counters payers) {
+template <typename Vectors>
+PairFilter::Tests PairFilter::add_tests(Vectors vectors, std::size_t screen, Counters payers) {
     const std::size_t first = tests_.size();
     for_each_bit(payers, [&](std::size_t payer) {
         const std::size_t least = rules_[payer].least;
-        const std::size_t in_rows = rows_.most[back][payer];
-        const std::size_t in_lanes = lanes_.most[back][payer];
-        if (in_rows + in_lanes < least) return;
-        // A lane goes in at the count that it lacks, which is below 0 if it has more than enough.
-        const std::size_t spare = in_lanes - std::min(in_lanes, least);
-        const std::size_t byte = back * sizeof(CellCounts) + payer;
+        const std::size_t in_rows = rows_.most[screen][payer];
+        if (in_rows + lanes_.most[screen][payer] < least) return;
         PYPROBE_INVARIANT(tests_.size() < tests_.capacity());
-        const Bits* table = start_table(byte, spare + least, spare + std::max(in_rows, least) + 1);
-        tests_.push_back({byte, table + spare});
+        PYPROBE_INVARIANT(tables_used_ + in_rows < tables_.size());
+        Bits* const table = &tables_[tables_used_];
+        tables_used_ += in_rows + 1;
+        for (std::size_t own = 0; own <= in_rows; ++own) {
+            mark_at_least(vectors, screen, payer, least - std::min(own, least), table[own]);
+        }
+        tests_.push_back({reinterpret_cast<const std::uint8_t*>(rows_.on(screen)) + payer, table});
     });
     return Tests(tests_).subspan(first);
 }
 
-void PairFilter::start_final_tables() {
-    for (std::size_t counter = rules_.first_final(); counter < rules_.size(); ++counter) {
-        const std::size_t most = lanes_.most[0][counter];
-        // If no pair leaves the first tier, the table is never read.
-        if (rows_.most[0][counter] + most < rules_[counter].tier_ends[0]) continue;
-        at_least_[counter] = start_table(counter, most, most + 1) + most;
-    }
-}
-
-Bits* PairFilter::start_table(std::size_t byte, std::size_t zero_count, std::size_t size) {
-    PYPROBE_INVARIANT(zero_count < size && tables_used_ + size <= tables_.size());
-    Bits* const table = &tables_[tables_used_];
-    tables_used_ += size;
-    fillings_.push_back({byte, table + zero_count, {table, size}});
-    return table;
-}
-
-void PairFilter::mark_lanes() {
-    std::fill_n(tables_.begin(), tables_used_, Bits{});
-    const std::span<const Filling> fillings = fillings_;
-    for (std::size_t lane = 0, lanes = lanes_.halves.size(); lane < lanes; ++lane) {
-        const std::uint8_t* const history = lanes_.of(lane);
-        const Bits bit = single_[lane];
-        PYPROBE_UNROLL
-        for (const Filling& filling : fillings) {
-            *(filling.zero_count - history[filling.byte]) |= bit;
-        }
-    }
-    for (const Filling& filling : fillings) {
-        Bits so_far;
-        for (Bits& entry : filling.table) entry = so_far |= entry;
+// Bits past the last lane may be anything.
+template <typename Vectors>
+void PairFilter::mark_at_least(Vectors vectors, std::size_t screen, std::size_t counter,
+                               std::size_t count, Bits& lanes) const {
+    const LaneCounts* const counts = &lane_counts_[screen * Bits::kWords * kMostCounters + counter];
+    for (std::size_t word = 0, end = (lanes_.halves.size() + 63) / 64; word < end; ++word) {
+        lanes.words[word] = at_least(vectors, counts[word * kMostCounters], count);
     }
 }
 
 // One plane for what all the lanes' weights share, and one for each other binary digit.
 void PairFilter::fill_planes() {
-    const Halves lanes = lanes_.halves;
+    const std::size_t lanes = lanes_.halves.size();
+    std::array<Word, kLanes> weights;
     Word in_any = 0;
     Word in_all = ~Word{0};
-    for (const Half* half : lanes) {
-        in_any |= half->weight;
-        in_all &= half->weight;
+    for (std::size_t lane = 0; lane < lanes; ++lane) {
+        weights[lane] = columns_.weight(lanes_.side, lanes_.halves[lane]);
+        in_any |= weights[lane];
+        in_all &= weights[lane];
     }
     planes_.clear();
     if (in_all != 0) planes_.push_back({all_, in_all});
     for_each_bit(in_any & ~in_all, [&](std::size_t digit) {
         Bits members;
-        for (std::size_t lane = 0; lane < lanes.size(); ++lane) {
-            members.words[lane / 64] |= (lanes[lane]->weight >> digit & 1) << (lane % 64);
+        for (std::size_t first = 0; first < lanes; first += 64) {
+            Word bits = 0;
+            for (std::size_t bit = 0, end = std::min<std::size_t>(64, lanes - first); bit < end; ++bit) {
+                bits |= (weights[first + bit] >> digit & 1) << bit;
+            }
+            members.words[first / 64] = bits;
         }
         planes_.push_back({members, Word{1} << digit});
     });
 }
 
-// Calls add(key, lanes) for each final key that a row with these counts has among `ending`.
+// Closes the open lanes that pass one of the tests, and writes them to `taken` if it is given. So
+// many rows go through the tests together as there are registers for.
+template <std::size_t Rows>
+void PairFilter::take_out(Tests tests, std::size_t first, std::size_t rows, Bits* taken) {
+    if (tests.empty()) return;
+    for (std::size_t row = 0; row < rows; row += Rows) {
+        std::array<Bits, Rows> reached;
+        for (const Test& test : tests) {
+            const std::uint8_t* const counts = test.counts + (first + row) * sizeof(CellCounts);
+            for (std::size_t at = 0; at < Rows; ++at) {
+                reached[at] |= test.table[counts[at * sizeof(CellCounts)]];
+            }
+        }
+        for (std::size_t at = 0; at < Rows; ++at) {
+            if (taken != nullptr) (taken[row + at] = open_[row + at]).keep(reached[at]);
+            open_[row + at].remove(reached[at]);
+        }
+    }
+}
+
+template <typename Vectors>
+void PairFilter::route_block(Vectors vectors, std::size_t first, std::size_t rows) {
+    constexpr std::size_t kRows = std::is_same_v<Vectors, Avx512> ? 8 : Vectors::value ? 4 : 2;
+    const Halves halves = rows_.halves.subspan(first, rows);
+    const auto play = [&](const Bits* bits, bool from_before) {
+        (*play_)({rows_.side, halves, lanes_.halves, bits}, from_before);
+    };
+    std::fill_n(open_.begin(), rows, Bits(all_));
+    take_out<kRows>(losers_, first, rows, nullptr);
+    take_out<kRows>(replayed_, first, rows, taken_.data());
+    if (!replayed_.empty()) play(taken_.data(), true);
+    take_out<kRows>(split_, first, rows, nullptr);
+    take_out<kRows>(played_, first, rows, taken_.data());
+    if (!played_.empty()) play(taken_.data(), false);
+    if (routes_->plays_rest) return play(open_.data(), false);
+    for (std::size_t row = 0, end = 0; row < rows; row = end) {
+        end = std::min(rows, run_ends_[first + row] - first);
+        split_by_finals(rows_.on(routes_->screen)[first + row], [&](Word key, const Bits& lanes) {
+            const Weight weight = weigh(vectors, halves.subspan(row, end - row), &open_[row], lanes);
+            if (!weight.is_zero()) add(endings_->at(key), weight);
+        });
+    }
+}
+
+// Calls add(key, lanes) for each final key that a row with these counts has.
 template <typename Add>
-void PairFilter::split_by_finals(const CellCounts& counts, const Bits& ending, const Add& add) {
+void PairFilter::split_by_finals(const CellCounts& counts, const Add& add) {
+    const CellCounts& most = lanes_.most[routes_->screen];
     std::size_t waiting = 0;
-    Bits lanes = ending;
+    Bits lanes = all_;
     Word key = 0;
     for (std::size_t next = rules_.first_final();;) {
         for (; next < rules_.size(); ++next) {
             const Counter& counter = rules_[next];
             const std::size_t own = counts[next];
             std::size_t count = own;
-            for (; counter.tier_ends[count] - own <= lanes_.most[0][next];
-                 count = counter.tier_ends[count]) {
-                Bits above = *(at_least_[next] - (counter.tier_ends[count] - own));
+            for (; counter.tier_ends[count] - own <= most[next]; count = counter.tier_ends[count]) {
+                Bits above = at_least_[next][counter.tier_ends[count] - own];
                 above.keep(lanes);
                 if (!above.any()) break;
                 lanes.remove(above);
@@ -195,60 +293,21 @@ void PairFilter::split_by_finals(const CellCounts& counts, const Bits& ending, c
     }
 }
 
-void PairFilter::play(PairPlayer& player, const Half* row, const Bits& lanes,
-                      bool from_before) const {
-    if (!lanes.any()) return;
-    PairPlayer::Pair* pair = player.room_for(kLanes);
-    if (from_before) row = row->before;
-    const std::size_t side = row_side_;
-    for (std::size_t word = 0; word < Bits::kWords; ++word) {
-        for_each_bit(lanes.words[word], [&, halves = lanes_.halves.data()](std::size_t bit) {
-            const Half* const lane = halves[64 * word + bit];
-            (*pair)[side] = row;
-            (*pair++)[1 - side] = from_before ? lane->before : lane;
-        });
-    }
-    player.filled_to(pair);
-}
-
-void PairFilter::route_rows(bool plays_rest, Histogram<2>& endings) {
-    Weight plain_endings;
-    for (std::size_t index = 0; index < rows_.halves.size(); ++index) {
-        const Half* const row = rows_.halves[index];
-        const std::uint8_t* const history = rows_.of(index);
-        Bits lanes = all_;
-        Bits taken;
-        const auto take_out = [&](Tests tests) {
-            Bits reached;
-            for (const Test& test : tests) reached |= test.table[history[test.byte]];
-            (taken = lanes).keep(reached);
-            lanes.remove(reached);
-        };
-        take_out(losers_);
-        if (!replayed_.empty()) {
-            take_out(replayed_);
-            play(replayer_, row, taken, true);
+// The weight of the rows' pairs that are both in their bits and in `lanes`.
+template <typename Vectors>
+Weight PairFilter::weigh(Vectors vectors, Halves rows, const Bits* bits, const Bits& lanes) const {
+    if (!columns_.weighted()) return Weight(count_shared(vectors, {bits, rows.size()}, lanes));
+    Weight total;
+    for (std::size_t row = 0; row < rows.size(); ++row) {
+        Bits members = bits[row];
+        members.keep(lanes);
+        Word weight = 0;
+        for (const WeightPlane& plane : planes_) {
+            weight += count_shared(vectors, {&members, 1}, plane.lanes) * plane.term;
         }
-        take_out(split_);
-        if (!played_.empty()) {
-            take_out(played_);
-            play(player_, row, taken, false);
-        }
-        if (plays_rest) play(player_, row, lanes, false);
-        if (plays_rest || !lanes.any()) continue;
-        split_by_finals(row->counts, lanes, [&](Word key, const Bits& part) {
-            Word weight = 0;
-            for (const WeightPlane& plane : planes_) {
-                std::size_t members = 0;
-                for (std::size_t word = 0; word < Bits::kWords; ++word) {
-                    members += count(part.words[word] & plane.lanes.words[word]);
-                }
-                weight += members * plane.term;
-            }
-            (key == 0 ? plain_endings : endings.at(key)).add_product(Wide<1>(weight), row->weight);
-        });
+        total.add_product(Wide<1>(weight), columns_.weight(rows_.side, rows[row]));
     }
-    if (!plain_endings.is_zero()) endings.at(0) += plain_endings;
+    return total;
 }
 
 }  // namespace pyprobe::slots::tumble

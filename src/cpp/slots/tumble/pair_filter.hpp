@@ -2,14 +2,15 @@
 // table holds a bit for every half with which that count would reach a win.
 #pragma once
 
-#include "slots/tumble/pair_player.hpp"
-#include "support/bits.hpp"
+#include <functional>
+
+#include "slots/tumble/lane_counts.hpp"
+#include "slots/tumble/player.hpp"
+#include "slots/tumble/sorted_halves.hpp"
+#include "support/control.hpp"
+#include "support/histogram.hpp"
 
 namespace pyprobe::slots::tumble {
-
-// The most screens that spins go through together. Each takes a copy of the halves, and fewer than
-// one spin in a thousand of a usual game goes further.
-inline constexpr std::size_t kMostSharedScreens = 7;
 
 // What becomes of a pair, by the payers that reach their least counts. The first that applies
 // holds.
@@ -24,43 +25,39 @@ struct Routes {
 
 class PairFilter {
   public:
-    PairFilter(const CountRules& rules, PairPlayer& player, PairPlayer& replayer, Simd simd,
+    // Takes pairs to be played, and whether from the screen before.
+    using Play = std::function<void(const PickedPairs&, bool)>;
+
+    PairFilter(const CountRules& rules, const TileColumns& columns, SortingRoom& room, Simd simd,
                const Control& control);
 
     // Adds the weights of the pairs that end to `endings`, by their final keys.
-    void route(const Pairs& pairs, const Routes& routes, Histogram<2>& endings);
+    void route(const Pairs& pairs, const Routes& routes, Histogram<2>& endings, const Play& play);
 
   private:
-    // The halves of one side are the *lanes* of the bits, and those of the other the *rows*.
+    // As in PickedPairs, the halves of one side are the rows and those of the other the lanes.
     static constexpr std::size_t kLanes = Bits::kSize;
+    static constexpr std::size_t kBlock = PickedPairs::kMostRows;
 
-    // Halves with their counts on this screen, the one before, and so on, side by side.
-    struct Histories {
-        void gather(Halves some, std::size_t depth);
-        const std::uint8_t* of(std::size_t index) const {
-            return reinterpret_cast<const std::uint8_t*>(&counts[index * screens]);
-        }
+    // One side's halves at hand, with their counts on each screen that is tested.
+    struct Gathered {
+        explicit Gathered(std::size_t most_halves);
+        void gather(const TileColumns& columns, Word screens);
+        const CellCounts* on(std::size_t screen) const { return &counts[screen * room]; }
 
+        std::size_t room;
+        std::size_t side = 0;
         Halves halves;
-        std::size_t screens = 0;
         std::vector<CellCounts> counts;
         std::array<CellCounts, kMostSharedScreens> most{};
     };
 
     // Whether a payer reaches its least count on one screen.
     struct Test {
-        std::size_t byte;   // Of a history.
-        const Bits* table;  // By the row's count.
+        const std::uint8_t* counts;  // The first row's. The others' follow, a CellCounts apart.
+        const Bits* table;           // By the row's count.
     };
     using Tests = std::span<const Test>;
-
-    // A table that is being filled. A lane goes in so far below `zero_count` as its count says,
-    // and then into all entries above that.
-    struct Filling {
-        std::size_t byte;
-        Bits* zero_count;
-        std::span<Bits> table;
-    };
 
     // The lanes whose weights have this term.
     struct WeightPlane {
@@ -68,35 +65,51 @@ class PairFilter {
         Word term;
     };
 
-    // Some of the pairs of one row that end.
+    // Some of the lanes in which a row's pairs end.
     struct Part {
         Bits lanes;
         Word key;
         std::size_t next;  // The first final counter that may differ within it.
     };
 
-    void fill_tables(const Routes& routes);
-    Tests add_tests(std::size_t back, Counters payers);
-    Bits* start_table(std::size_t byte, std::size_t zero_count, std::size_t size);
-    void mark_lanes();
-    void start_final_tables();
+    void sort_rows(Halves rows, Halves lanes, std::size_t counter);
+    template <typename Vectors>
+    void route_sorted(Vectors vectors, Halves rows, Halves lanes);
+    void find_row_runs();
+    template <typename Vectors>
+    void fill_tables(Vectors vectors);
+    template <typename Vectors>
+    Tests add_tests(Vectors vectors, std::size_t screen, Counters payers);
+    template <typename Vectors>
+    void mark_at_least(Vectors vectors, std::size_t screen, std::size_t counter, std::size_t count,
+                       Bits& lanes) const;
     void fill_planes();
-    void route_rows(bool plays_rest, Histogram<2>& endings);
-    void play(PairPlayer& player, const Half* row, const Bits& lanes, bool from_before) const;
+    template <std::size_t Rows>
+    void take_out(Tests tests, std::size_t first, std::size_t rows, Bits* taken);
+    template <typename Vectors>
+    void route_block(Vectors vectors, std::size_t first, std::size_t rows);
     template <typename Add>
-    void split_by_finals(const CellCounts& counts, const Bits& ending, const Add& add);
+    void split_by_finals(const CellCounts& counts, const Add& add);
+    template <typename Vectors>
+    Weight weigh(Vectors vectors, Halves rows, const Bits* bits, const Bits& lanes) const;
 
     const CountRules& rules_;
-    PairPlayer& player_;
-    PairPlayer& replayer_;
+    const TileColumns& columns_;
+    SortingRoom& room_;
     Simd simd_;
     const Control& control_;
 
-    Histories rows_;
-    Histories lanes_;
-    std::size_t row_side_ = 0;
+    // The arguments of route().
+    const Routes* routes_ = nullptr;
+    Histogram<2>* endings_ = nullptr;
+    const Play* play_ = nullptr;
+
+    Word screens_ = 0;  // A bit for each that is tested.
+    Gathered rows_;
+    Gathered lanes_;
+    std::vector<std::uint32_t> run_ends_;  // For each row: the next with other final counts.
+    std::vector<LaneCounts> lane_counts_;  // By screen, word of lanes and counter.
     Bits all_;
-    std::array<Bits, kLanes> single_{};
     std::vector<Test> tests_;
     Tests losers_;
     Tests replayed_;
@@ -104,10 +117,11 @@ class PairFilter {
     Tests played_;
     std::vector<Bits> tables_;
     std::size_t tables_used_ = 0;
-    std::vector<Filling> fillings_;
-    // For each final counter: n entries below this are the lanes with a count of n or more.
+    // For each final counter and count: the lanes that have so many or more.
     std::array<const Bits*, kMostCounters> at_least_{};
     std::vector<WeightPlane> planes_;
+    std::array<Bits, kBlock> open_;  // For each row of a block: the lanes without a route so far.
+    std::array<Bits, kBlock> taken_;
     std::array<Part, kLanes> parts_{};  // A stack; they are disjoint, so there are no more.
 };
 

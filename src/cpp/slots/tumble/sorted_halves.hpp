@@ -1,7 +1,7 @@
 // Halves in the order of one of their counts.
 #pragma once
 
-#include "slots/tumble/halves.hpp"
+#include "slots/tumble/tile_columns.hpp"
 #include "support/invariant.hpp"
 
 namespace pyprobe::slots::tumble {
@@ -10,21 +10,19 @@ namespace pyprobe::slots::tumble {
 class CountRanks {
   public:
     // Ranks several counters in one pass. `ranks` has a place for each.
-    static void rank(Halves halves, Counters counters, CountRanks* ranks) {
+    static void rank(const SideColumns& side, Halves halves, Counters counters, CountRanks* ranks) {
         PYPROBE_INVARIANT(!halves.empty());
-        CellCounts most;
-        for (const Half* half : halves) most = most.highest(half->counts);
         std::array<std::uint8_t, kMostCounters> listed{};
         std::size_t size = 0;
         for_each_bit(counters, [&](std::size_t counter) {
             listed[size++] = static_cast<std::uint8_t>(counter);
-            ranks[counter].clear(most[counter]);
+            ranks[counter].clear(side.most[counter]);
         });
-        for (const Half* half : halves) {
+        side.for_each(halves, [&](std::size_t, const CellCounts& counts) {
             for (const std::size_t counter : std::span(listed).first(size)) {
-                ++ranks[counter].starts_[half->counts[counter] + 1U];
+                ++ranks[counter].starts_[counts[counter] + 1U];
             }
-        }
+        });
         for_each_bit(counters, [&](std::size_t counter) { ranks[counter].add_up(halves.size()); });
     }
 
@@ -52,32 +50,35 @@ class SortingRoom {
   private:
     friend class SortedHalves;
 
-    std::vector<std::vector<const Half*>> lists_;
+    std::vector<std::vector<Half>> lists_;
     std::size_t in_use_ = 0;
     std::vector<std::uint8_t> counts_;
 };
 
 class SortedHalves : public CountRanks {
   public:
-    SortedHalves(SortingRoom& room, Halves halves, std::size_t counter) : room_(room) {
+    SortedHalves(SortingRoom& room, const SideColumns& side, Halves halves, std::size_t counter) : room_(room) {
         if (room.in_use_ == room.lists_.size()) room.lists_.emplace_back();
-        std::vector<const Half*>& list = room.lists_[room.in_use_++];
+        std::vector<Half>& list = room.lists_[room.in_use_++];
         if (list.size() < halves.size()) list.resize(halves.size());
         if (room.counts_.size() < halves.size()) room.counts_.resize(halves.size());
-        // A loop of its own, in which the loads that miss the cache overlap.
-        const std::span<std::uint8_t> counts(room.counts_.data(), halves.size());
-        std::ranges::transform(halves, counts.begin(),
-                               [&](auto* half) { return half->counts[counter]; });
-        clear(std::ranges::max(counts));
-        for (const std::uint8_t count : counts) ++starts_[count + 1U];
+        std::uint8_t* const counts = room.counts_.data();
+        clear(side.most[counter]);
+        side.for_each_count(halves, counter, [&](std::size_t at, std::size_t count) {
+            counts[at] = static_cast<std::uint8_t>(count);
+            ++starts_[count + 1];
+        });
         add_up(halves.size());
         std::array<std::uint32_t, kMostCount + 1> places;
         std::copy_n(starts_.begin(), most_ + 1, places.begin());
-        for (std::size_t at = 0; at < halves.size(); ++at) list[places[counts[at]]++] = halves[at];
-        halves_ = list;
+        Half* const sorted = list.data();
+        for (std::size_t at = 0; at < halves.size(); ++at) sorted[places[counts[at]]++] = halves[at];
+        halves_ = {sorted, halves.size()};
     }
     SortedHalves(const SortedHalves&) = delete;
     ~SortedHalves() { --room_.in_use_; }
+
+    Halves all() const { return halves_; }
 
     // Those with a count from `first` up to `end`.
     Halves between(std::size_t first, std::size_t end) const {

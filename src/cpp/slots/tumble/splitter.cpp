@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "support/dispatch.hpp"
+#include "slots/tumble/wide_player.hpp"
 
 namespace pyprobe::slots::tumble {
 
@@ -17,11 +17,9 @@ constexpr double kFilterEffort = 0.04;
 // A task's effort is a rough guess, and neighbours err alike. So a long count takes every seventh
 // task, and goes round again; each pass costs some milliseconds of sorting.
 constexpr std::size_t kPasses = 7;
+constexpr double kPairsOfLongCount = 4e9;
 // Final keys below this are added up in a table: four counters of eight tiers.
 constexpr std::size_t kDenseFinalKeys = 4096;
-
-// Tumbling this many halves takes about as long as one load from memory.
-constexpr std::size_t kAhead = 8;
 
 // Calls visit(own, first, end) for each left count, and each range of right counts that takes it
 // to one winning tier.
@@ -50,18 +48,23 @@ Splitter::Splitter(const SpinTables& tables, const CountRules& rules, const Side
       control_(control),
       states_(tables, rules),
       ledger_(tables, rules, states_),
-      player_(rules, sides, states_, ledger_, control),
-      replayer_(rules, sides, states_, ledger_, control),
-      filter_(rules, player_, replayer_, options.simd, control),
+      columns_(sides, states_),
+      pair_player_(rules, columns_, states_, ledger_, control),
+      wide_player_(wide_player(tables, rules, sides, ledger_, options.simd)),
+      filter_(rules, columns_, room_, options.simd, control),
       endings_(kDenseFinalKeys) {
     ledger_.reach(kMostSharedScreens);
 }
 
 Counts Splitter::count(const Tile& tile, const std::function<bool()>& takes_task) {
-    for (std::size_t side = 0; side < 2; ++side) {
-        screens_[0].halves[side] = first_halves(tile, sides_[side], states_);
-    }
-    const Pairs all = list_halves();
+    columns_.land(tile);
+    const bool is_wide = wide_player_ && !columns_.weighted();
+    player_ = is_wide ? wide_player_.get() : &pair_player_;
+    per_spin_ = is_wide ? costs_.per_wide_spin : 1;
+    player_->land(tile);
+    const std::vector<Half> left = halves_of(tile, sides_[0]);
+    const std::vector<Half> right = halves_of(tile, sides_[1]);
+    const Pairs all{left, right};
     double total = 0;
     takes_task_ = [&](double effort) {
         total += effort;
@@ -69,13 +72,14 @@ Counts Splitter::count(const Tile& tile, const std::function<bool()>& takes_task
     };
     split_by_wilds(all, rules_.payers(), 0);
     share_per_effort_ = tile.share / total;
-    const std::size_t passes = all.size() > kPairsPerTask ? kPasses : 1;
+    const std::size_t passes = all.size() > kPairsOfLongCount ? kPasses : 1;
     for (std::size_t pass = 0; pass < passes; ++pass) {
         takes_task_ = [&, met = pass](double) mutable {
             return met++ % passes == 0 && takes_task();
         };
         split_by_wilds(all, rules_.payers(), 0);
     }
+    player_->finish();
     return ledger_.take_counts();
 }
 
@@ -91,36 +95,11 @@ void Splitter::as_task(double effort, const Work& work) {
     control_.advance(effort * share_per_effort_);
 }
 
-std::vector<Column> Splitter::columns_of(const Tile& tile, const FaultyPair& pair) const {
-    std::vector<Column> columns(tile.reels.size());
-    for (std::size_t side = 0; side < 2; ++side) {
-        const Half* half = pair.halves[side];
-        while (half->before != nullptr) half = half->before;
-        auto index = static_cast<std::size_t>(half - screens_[0].halves[side].data());
-        for (std::size_t place = sides_[side].size(); place-- > 0;) {
-            const std::size_t reel = sides_[side][place];
-            columns[reel] = tile.reels[reel][index % tile.reels[reel].size()];
-            index /= tile.reels[reel].size();
-        }
-    }
-    return columns;
-}
-
-Pairs Splitter::list_halves() {
-    Screen& screen = screens_[screen_];
-    for (std::size_t side = 0; side < 2; ++side) {
-        screen.listed[side].resize(screen.halves[side].size());
-        std::ranges::transform(screen.halves[side], screen.listed[side].begin(),
-                               [](const Half& half) { return &half; });
-    }
-    return {screen.listed[0], screen.listed[1]};
-}
-
 Splitter::Choice Splitter::choose_payers(const Pairs& pairs, Counters payers) const {
-    if (payers == 0 || pairs.size() < costs_.per_half_to_look * pairs.halves()) return {payers, 0};
+    if (payers == 0 || per_spin_ * pairs.size() < costs_.per_half_to_look * pairs.halves()) return {payers, 0};
     std::array<std::array<CountRanks, kMostCounters>, 2> ranks;
-    CountRanks::rank(pairs.left, payers, ranks[0].data());
-    CountRanks::rank(pairs.right, payers, ranks[1].data());
+    CountRanks::rank(columns_.on(screen_, 0), pairs.left, payers, ranks[0].data());
+    CountRanks::rank(columns_.on(screen_, 1), pairs.right, payers, ranks[1].data());
     Choice choice{};
     for_each_bit(payers, [&](std::size_t payer) {
         const CountRanks& left = ranks[0][payer];
@@ -130,7 +109,7 @@ Splitter::Choice Splitter::choose_payers(const Pairs& pairs, Counters payers) co
             const auto lefts = static_cast<double>(left.below(own + 1) - left.below(own));
             const auto rights = static_cast<double>(right.below(end) - right.below(first));
             // A part that is too small to tumble is played, at about the same cost as otherwise.
-            saved += std::max(lefts * rights - costs_.per_half * (lefts + rights),
+            saved += std::max(per_spin_ * lefts * rights - costs_.per_half * (lefts + rights),
                               -costs_.per_half_played * (lefts + rights)) -
                      costs_.per_part;
             choice.possible |= Counters{1} << payer;
@@ -143,8 +122,8 @@ Splitter::Choice Splitter::choose_payers(const Pairs& pairs, Counters payers) co
 // Calls visit(part, count) for each count on the left and each on the right, with their sum.
 template <typename Visit>
 void Splitter::for_each_exact_count(const Pairs& pairs, std::size_t counter, const Visit& visit) {
-    const SortedHalves left(room_, pairs.left, counter);
-    const SortedHalves right(room_, pairs.right, counter);
+    const SortedHalves left(room_, columns_.on(screen_, 0), pairs.left, counter);
+    const SortedHalves right(room_, columns_.on(screen_, 1), pairs.right, counter);
     for (std::size_t own = left.least(); own <= left.most(); ++own) {
         for (std::size_t other = right.least(); other <= right.most(); ++other) {
             const Pairs part{left.between(own, own + 1), right.between(other, other + 1)};
@@ -156,7 +135,7 @@ void Splitter::for_each_exact_count(const Pairs& pairs, std::size_t counter, con
 // Wilds make several payers win together. Among halves with as many wilds, those that cannot but
 // win stand out, and need not be carried into the parts in which that payer loses.
 void Splitter::split_by_wilds(const Pairs& pairs, std::size_t wild, Counters replayed) {
-    if (wild == rules_.first_final() || pairs.size() < costs_.per_half_by_wilds * pairs.halves()) {
+    if (wild == rules_.first_final() || per_spin_ * pairs.size() < costs_.per_half_by_wilds * pairs.halves()) {
         return read_screen(pairs, replayed);
     }
     for_each_exact_count(pairs, wild, [&](const Pairs& part, std::size_t) {
@@ -193,8 +172,8 @@ void Splitter::split_by_payers(const Pairs& pairs, Counters payers, Wins wins) {
     const auto payer = static_cast<std::size_t>(std::countr_zero(payers));
     const Counter& counter = rules_[payer];
     const Counters others = payers & (payers - 1);
-    const SortedHalves left(room_, pairs.left, payer);
-    const SortedHalves right(room_, pairs.right, payer);
+    const SortedHalves left(room_, columns_.on(screen_, 0), pairs.left, payer);
+    const SortedHalves right(room_, columns_.on(screen_, 1), pairs.right, payer);
     for_each_winning_tier(counter, left, right, [&](auto own, auto first, auto end) {
         const Pairs part{left.between(own, own + 1), right.between(first, end)};
         as_task(part.size(), [&] {
@@ -225,35 +204,21 @@ void Splitter::settle_wilds(const Pairs& pairs, std::size_t wild, Wins wins) {
 void Splitter::tumble(const Pairs& pairs, Wins wins) {
     Screen& present = screens_[screen_];
     const Account account = ledger_.account(screen_, wins.key);
-    const bool saves = pairs.size() > (costs_.per_half - costs_.per_half_played) * pairs.halves();
+    const bool saves = per_spin_ * pairs.size() > (costs_.per_half - costs_.per_half_played) * pairs.halves();
     if (account.moves == nullptr || screen_ + 1 == kMostSharedScreens || !saves) {
         return filter(pairs, {.plays_rest = true});
     }
-    present.key = wins.key;
     present.lowered = account.lowered;
     Screen& next = screens_[screen_ + 1];
     add(next.won = present.won, account.prize);
     PYPROBE_INVARIANT(next.losers == 0);
-    for (std::size_t side = 0; side < 2; ++side) {
-        const Halves halves = side == 0 ? pairs.left : pairs.right;
-        next.halves[side].resize(halves.size());
-        with_constant<2, 3>(sides_[side].size(), [&](auto reels) {
-            Half* tumbled = next.halves[side].data();
-            for (std::size_t index = 0; index < halves.size(); ++index) {
-                const Half* const half = halves[index];
-                prefetch(halves[std::min(index + kAhead, halves.size() - 1)]);
-                prefetch(half->before);  // For the filter.
-                tumbled->counts = states_.tumble(half->states.data(), reels, *account.moves,
-                                                 tumbled->states.data());
-                tumbled->weight = half->weight;
-                tumbled->before = half;
-                ++tumbled;
-            }
-        });
-    }
+    if (columns_.tumble(screen_, *account.moves)) player_->follow(screen_, account.moves->removed);
     ++screen_;
-    split_by_wilds(list_halves(), rules_.payers(), wins.unsettled);
+    split_by_wilds(pairs, rules_.payers(), wins.unsettled);
     --screen_;
+    const Weight passed = std::exchange(present.passed, {});
+    add(ledger_.account(screen_, wins.key).weight, passed);
+    credit_before(screen_, passed);
 }
 
 // Counts the pairs at hand that take one of the routes, or that end on the present screen.
@@ -272,22 +237,23 @@ void Splitter::filter(const Pairs& pairs, Routes routes) {
         implied |= screens_[screen].losers;
     }
 
-    player_.start(screen_, present.won);
-    if (routes.replayed != 0) replayer_.start(screen_ - 1, screens_[screen_ - 1].won);
-    filter_.route(pairs, routes, endings_);
-    Weight weight = player_.finish();
+    Weight played;
+    Weight replayed;
+    filter_.route(pairs, routes, endings_, [&](const PickedPairs& picked, bool from_before) {
+        const std::size_t screen = screen_ - from_before;
+        add(from_before ? replayed : played, player_->take(picked, screen, screens_[screen].won));
+    });
     endings_.drain([&](Word key, const Weight& ended) {
         ledger_.end(present.won, screen_, key, ended);
-        weight += ended;
+        add(played, ended);
     });
-    credit_screens(screen_, weight);
-    if (routes.replayed != 0) credit_screens(screen_ - 1, replayer_.finish());
+    credit_before(screen_, played);
+    if (routes.replayed != 0) credit_before(screen_ - 1, replayed);
 }
 
-void Splitter::credit_screens(std::size_t end, const Weight& weight) {
-    for (std::size_t screen = 0; screen < end; ++screen) {
-        add(ledger_.account(screen, screens_[screen].key).weight, weight);
-    }
+// Notes pairs that have got as far as `screen` with the wins that are settled before it.
+void Splitter::credit_before(std::size_t screen, const Weight& weight) {
+    if (screen > 0) add(screens_[screen - 1].passed, weight);
 }
 
 }  // namespace pyprobe::slots::tumble

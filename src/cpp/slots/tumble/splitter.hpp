@@ -10,7 +10,7 @@
 #include <functional>
 
 #include "slots/tumble/pair_filter.hpp"
-#include "slots/tumble/sorted_halves.hpp"
+#include "slots/tumble/pair_player.hpp"
 #include "slots/tumble/tumble.hpp"
 
 namespace pyprobe::slots::tumble {
@@ -29,9 +29,6 @@ class Splitter {
     // those for which takes_task() is true.
     Counts count(const Tile& tile, const std::function<bool()>& takes_task);
 
-    // The columns of a pair that count() has thrown.
-    std::vector<Column> columns_of(const Tile& tile, const FaultyPair& pair) const;
-
     std::size_t bytes() const { return states_.bytes() + ledger_.bytes(); }
 
   private:
@@ -39,10 +36,8 @@ class Splitter {
     struct Screen {
         Prize won;             // Before it.
         Counters losers = 0;   // The pairs in which one of these payers wins are left out.
-        Word key = 0;          // Once its wins are settled,
-        Counters lowered = 0;  // and what they lower.
-        std::array<std::vector<Half>, 2> halves;
-        std::array<std::vector<const Half*>, 2> listed;
+        Counters lowered = 0;  // By its wins, once they are settled.
+        Weight passed;         // Of the pairs counted so far that have had those wins.
     };
 
     // What is known of the present screen's wins.
@@ -71,8 +66,7 @@ class Splitter {
     void settle_wilds(const Pairs& pairs, std::size_t wild, Wins wins);
     void tumble(const Pairs& pairs, Wins wins);
     void filter(const Pairs& pairs, Routes routes);
-    void credit_screens(std::size_t end, const Weight& weight);
-    Pairs list_halves();
+    void credit_before(std::size_t screen, const Weight& weight);
 
     const CountRules& rules_;
     const Sides& sides_;
@@ -81,11 +75,14 @@ class Splitter {
     Control& control_;
     ReelStates states_;
     Ledger ledger_;
-    PairPlayer player_;
-    PairPlayer replayer_;
+    TileColumns columns_;
+    PairPlayer pair_player_;
+    std::unique_ptr<Player> wide_player_;  // Null if the processor or the rules do not allow it.
+    Player* player_ = nullptr;             // The one for the tile at hand,
+    double per_spin_ = 1;                  // and what it costs.
+    SortingRoom room_;
     PairFilter filter_;
     Histogram<2> endings_;
-    SortingRoom room_;
     std::array<Screen, kMostSharedScreens> screens_;
     std::size_t screen_ = 0;
     // Takes a task's effort, and says whether to do it. Unset while a task is under way.

@@ -9,8 +9,8 @@ namespace pyprobe::slots::tumble {
 
 namespace {
 
-// A half has a copy and a few pointers for each screen that its spins share.
-constexpr std::size_t kBytesPerHalf = kMostSharedScreens * (sizeof(Half) + 2 * sizeof(Half*));
+// A half is in a sorted list for each split that is under way, of which there are seldom 32.
+constexpr std::size_t kBytesPerHalf = 32 * sizeof(Half);
 
 // Sorting more would keep Ctrl-C waiting.
 constexpr std::size_t kMostHalves = 1 << 21;
@@ -18,6 +18,18 @@ constexpr std::size_t kMostHalves = 1 << 21;
 struct Fault : std::exception {
     std::vector<Column> columns;
 };
+
+Fault fault_of(const Tile& tile, const Sides& sides, const FaultyPair& pair) {
+    Fault fault;
+    fault.columns.resize(tile.reels.size());
+    for (std::size_t side = 0; side < 2; ++side) {
+        for (std::size_t place = 0; place < sides[side].size(); ++place) {
+            const std::size_t reel = sides[side][place];
+            fault.columns[reel] = tile.reels[reel][pair.halves[side][place]];
+        }
+    }
+    return fault;
+}
 
 // Deals out tasks that all threads meet in the same order.
 class Tickets {
@@ -87,9 +99,7 @@ std::optional<Counts> count_with(const SplitCosts& costs, const SpinTables& tabl
                         const std::lock_guard lock(mutex);
                         add_tile(total, counts, tile);
                     } catch (const FaultyPair& pair) {
-                        Fault fault;
-                        fault.columns = splitter->columns_of(tile, pair);
-                        throw fault;
+                        throw fault_of(tile, sides, pair);
                     }
                 }
             });

@@ -22,6 +22,7 @@ struct SplitCosts {
     double per_half_to_look = 24;
     // And one with fewer than this is not split by its wilds first.
     double per_half_by_wilds = 300;
+    double per_wide_spin = 0.3;  // Playing a spin among 64, with AVX-512.
 };
 
 // None if the screen or the rules are too large for the method, or the reels' states for the

@@ -1,0 +1,52 @@
+#include "slots/tumble/tile_columns.hpp"
+
+namespace pyprobe::slots::tumble {
+
+void TileColumns::land(const Tile& tile) {
+    weighted_ = std::ranges::count(tile.weighed_apart, false) > 0;
+    removed_.clear();
+    for (std::size_t side = 0; side < 2; ++side) {
+        for (std::size_t place = 0; place < sides_[side].size(); ++place) {
+            const std::size_t reel = sides_[side][place];
+            std::vector<Word>& weights = weights_[side][place];
+            weights.clear();
+            for (const Column& column : tile.reels[reel]) {
+                screens_[0][side].states[place][weights.size()] = states_.state_of(reel, column);
+                weights.push_back(tile.weighed_apart[reel] ? 1 : column.weight);
+            }
+        }
+    }
+    read_counts(0);
+}
+
+bool TileColumns::tumble(std::size_t screen, ReelStates::Moves& moves) {
+    if (screen < removed_.size() && removed_[screen] == moves.removed) return false;
+    removed_.resize(screen);
+    removed_.push_back(moves.removed);
+    for (std::size_t side = 0; side < 2; ++side) {
+        for (std::size_t place = 0; place < sides_[side].size(); ++place) {
+            states_.tumble(screens_[screen][side].states[place].data(), weights_[side][place].size(),
+                           moves, screens_[screen + 1][side].states[place].data());
+        }
+    }
+    read_counts(screen + 1);
+    return true;
+}
+
+void TileColumns::read_counts(std::size_t screen) {
+    for (std::size_t side = 0; side < 2; ++side) {
+        SideColumns& columns = screens_[screen][side];
+        columns.reels = sides_[side].size();
+        columns.most = {};
+        for (std::size_t place = 0; place < columns.reels; ++place) {
+            CellCounts most;
+            for (std::size_t at = 0, size = weights_[side][place].size(); at < size; ++at) {
+                const CellCounts counts = states_.counts(columns.states[place][at]);
+                most = most.highest(columns.counts[place][at] = counts);
+            }
+            columns.most = columns.most + most;
+        }
+    }
+}
+
+}  // namespace pyprobe::slots::tumble
