@@ -37,7 +37,8 @@ struct alignas(kMostCounters) CellCounts {
     }
     Counters top_bits() const { return static_cast<Counters>(_mm_movemask_epi8(vector())); }
     Counters differing(const CellCounts& other) const {
-        return ~static_cast<Counters>(_mm_movemask_epi8(_mm_cmpeq_epi8(vector(), other.vector())));
+        return std::bit_cast<CellCounts>(_mm_cmpeq_epi8(vector(), other.vector())).top_bits() ^
+               0xffffU;
     }
 #else
     CellCounts operator+(CellCounts other) const {
@@ -54,7 +55,8 @@ struct alignas(kMostCounters) CellCounts {
     }
     Counters differing(const CellCounts& other) const {
         Counters counters = 0;
-        for (std::size_t i = 0; i < kMostCounters; ++i) counters |= Counters{bytes[i] != other[i]} << i;
+        for (std::size_t i = 0; i < kMostCounters; ++i)
+            counters |= Counters{bytes[i] != other[i]} << i;
         return counters;
     }
 #endif

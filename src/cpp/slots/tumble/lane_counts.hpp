@@ -45,15 +45,17 @@ inline Word at_least(bool /*has_avx2*/, const LaneCounts& lanes, std::size_t cou
 #else
 inline void transpose(const CellCounts* halves, LaneCounts* by_counter, std::size_t lane) {
     for (std::size_t counter = 0; counter < kMostCounters; ++counter) {
-        for (std::size_t at = 0; at < 16; ++at) by_counter[counter][lane + at] = halves[at][counter];
+        for (std::size_t at = 0; at < 16; ++at)
+            by_counter[counter][lane + at] = halves[at][counter];
     }
 }
 
 inline Word at_least(bool /*has_avx2*/, const LaneCounts& lanes, std::size_t count) {
-    const auto words = std::bit_cast<std::array<Word, 8>>(lanes);
+    const auto words = std::bit_cast<std::array<Word, 8> >(lanes);
     Word bits = 0;
     for (std::size_t at = 0; at < words.size(); ++at) {
-        bits |= Word{gather_bytes((words[at] + kEachByte * (kMostCount + 1 - count)) >> 7)} << 8 * at;
+        bits |= Word{gather_bytes((words[at] + kEachByte * (kMostCount + 1 - count)) >> 7)}
+                << 8 * at;
     }
     return bits;
 }

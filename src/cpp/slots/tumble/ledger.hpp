@@ -66,13 +66,15 @@ class Ledger {
 
     // Counts spins whose last screen is `screen`. False if they win too much.
     bool end(Prize won, std::size_t screen, Word final_key, const Weight& weight) {
-        if ((won.awards | won.credits >> kCreditBits | final_key >> kKeyBits) != 0 ||
-            !finals_fit_) [[unlikely]] {
+        if ((won.awards | won.credits >> kCreditBits | final_key >> kKeyBits) != 0 || !finals_fit_)
+            [[unlikely]] {
             return end_in_full(won, screen, final_key, weight);
         }
-        const Word ending = final_key == 0 && plain_at_zero_ ? 0 : final_key << kScreenBits | screen;
+        const Word ending =
+            final_key == 0 && plain_at_zero_ ? 0 : final_key << kScreenBits | screen;
         add(pending_.at(ending << kCreditBits | won.credits), weight);
-        if (pending_.size() > kMostPending) [[unlikely]] pay_pending();
+        if (pending_.size() > kMostPending) [[unlikely]]
+            pay_pending();
         return true;
     }
 

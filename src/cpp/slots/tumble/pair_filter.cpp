@@ -93,7 +93,8 @@ void PairFilter::route(const Pairs& pairs, const Routes& routes, Histogram<2>& e
 // Brings the rows with the same final counts together, since their endings are weighed at once.
 void PairFilter::sort_rows(Halves rows, Halves lanes, std::size_t counter) {
     if (counter == rules_.size()) {
-        return with_widest_vectors(simd_, [&](auto vectors) { route_sorted(vectors, rows, lanes); });
+        return with_widest_vectors(simd_,
+                                   [&](auto vectors) { route_sorted(vectors, rows, lanes); });
     }
     const SortedHalves sorted(room_, columns_.on(routes_->screen, rows_.side), rows, counter);
     sort_rows(sorted.all(), lanes, counter + 1);
@@ -209,7 +210,8 @@ void PairFilter::fill_planes() {
         Bits members;
         for (std::size_t first = 0; first < lanes; first += 64) {
             Word bits = 0;
-            for (std::size_t bit = 0, end = std::min<std::size_t>(64, lanes - first); bit < end; ++bit) {
+            for (std::size_t bit = 0, end = std::min<std::size_t>(64, lanes - first); bit < end;
+                 ++bit) {
                 bits |= (weights[first + bit] >> digit & 1) << bit;
             }
             members.words[first / 64] = bits;
@@ -256,7 +258,8 @@ void PairFilter::route_block(Vectors vectors, std::size_t first, std::size_t row
     for (std::size_t row = 0, end = 0; row < rows; row = end) {
         end = std::min(rows, run_ends_[first + row] - first);
         split_by_finals(rows_.on(routes_->screen)[first + row], [&](Word key, const Bits& lanes) {
-            const Weight weight = weigh(vectors, halves.subspan(row, end - row), &open_[row], lanes);
+            const Weight weight =
+                weigh(vectors, halves.subspan(row, end - row), &open_[row], lanes);
             if (!weight.is_zero()) add(endings_->at(key), weight);
         });
     }

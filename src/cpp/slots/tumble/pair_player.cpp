@@ -45,11 +45,13 @@ Weight PairPlayer::start(std::span<Spin> spins, std::size_t screen, Prize won) c
         with_constant<2, 3>(right.reels, [&](auto rights) {
             for (Spin& spin : spins) {
                 const auto& [one, other] = spin.halves;
-                const CellCounts counts = left.counts_of(one, lefts) + right.counts_of(other, rights);
+                const CellCounts counts =
+                    left.counts_of(one, lefts) + right.counts_of(other, rights);
                 left.copy_states(one, lefts, &spin.states[0]);
                 right.copy_states(other, rights, &spin.states[lefts]);
-                const Weight weight = columns_.weighted()
-                    ? Weight(columns_.weight(0, one)) * columns_.weight(1, other) : Weight(1);
+                const Weight weight = columns_.weighted() ? Weight(columns_.weight(0, one)) *
+                                                                columns_.weight(1, other)
+                                                          : Weight(1);
                 add(total, spin.weight = weight);
                 spin.counts = counts;
                 spin.reached = rules_.reached(counts);

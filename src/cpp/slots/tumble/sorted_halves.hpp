@@ -57,7 +57,8 @@ class SortingRoom {
 
 class SortedHalves : public CountRanks {
   public:
-    SortedHalves(SortingRoom& room, const SideColumns& side, Halves halves, std::size_t counter) : room_(room) {
+    SortedHalves(SortingRoom& room, const SideColumns& side, Halves halves, std::size_t counter)
+        : room_(room) {
         if (room.in_use_ == room.lists_.size()) room.lists_.emplace_back();
         std::vector<Half>& list = room.lists_[room.in_use_++];
         if (list.size() < halves.size()) list.resize(halves.size());
@@ -72,7 +73,8 @@ class SortedHalves : public CountRanks {
         std::array<std::uint32_t, kMostCount + 1> places;
         std::copy_n(starts_.begin(), most_ + 1, places.begin());
         Half* const sorted = list.data();
-        for (std::size_t at = 0; at < halves.size(); ++at) sorted[places[counts[at]]++] = halves[at];
+        for (std::size_t at = 0; at < halves.size(); ++at)
+            sorted[places[counts[at]]++] = halves[at];
         halves_ = {sorted, halves.size()};
     }
     SortedHalves(const SortedHalves&) = delete;

@@ -96,7 +96,8 @@ void Splitter::as_task(double effort, const Work& work) {
 }
 
 Splitter::Choice Splitter::choose_payers(const Pairs& pairs, Counters payers) const {
-    if (payers == 0 || per_spin_ * pairs.size() < costs_.per_half_to_look * pairs.halves()) return {payers, 0};
+    if (payers == 0 || per_spin_ * pairs.size() < costs_.per_half_to_look * pairs.halves())
+        return {payers, 0};
     std::array<std::array<CountRanks, kMostCounters>, 2> ranks;
     CountRanks::rank(columns_.on(screen_, 0), pairs.left, payers, ranks[0].data());
     CountRanks::rank(columns_.on(screen_, 1), pairs.right, payers, ranks[1].data());
@@ -135,7 +136,8 @@ void Splitter::for_each_exact_count(const Pairs& pairs, std::size_t counter, con
 // Wilds make several payers win together. Among halves with as many wilds, those that cannot but
 // win stand out, and need not be carried into the parts in which that payer loses.
 void Splitter::split_by_wilds(const Pairs& pairs, std::size_t wild, Counters replayed) {
-    if (wild == rules_.first_final() || per_spin_ * pairs.size() < costs_.per_half_by_wilds * pairs.halves()) {
+    if (wild == rules_.first_final() ||
+        per_spin_ * pairs.size() < costs_.per_half_by_wilds * pairs.halves()) {
         return read_screen(pairs, replayed);
     }
     for_each_exact_count(pairs, wild, [&](const Pairs& part, std::size_t) {
@@ -204,7 +206,8 @@ void Splitter::settle_wilds(const Pairs& pairs, std::size_t wild, Wins wins) {
 void Splitter::tumble(const Pairs& pairs, Wins wins) {
     Screen& present = screens_[screen_];
     const Account account = ledger_.account(screen_, wins.key);
-    const bool saves = per_spin_ * pairs.size() > (costs_.per_half - costs_.per_half_played) * pairs.halves();
+    const bool saves =
+        per_spin_ * pairs.size() > (costs_.per_half - costs_.per_half_played) * pairs.halves();
     if (account.moves == nullptr || screen_ + 1 == kMostSharedScreens || !saves) {
         return filter(pairs, {.plays_rest = true});
     }

@@ -25,8 +25,9 @@ bool TileColumns::tumble(std::size_t screen, ReelStates::Moves& moves) {
     removed_.push_back(moves.removed);
     for (std::size_t side = 0; side < 2; ++side) {
         for (std::size_t place = 0; place < sides_[side].size(); ++place) {
-            states_.tumble(screens_[screen][side].states[place].data(), weights_[side][place].size(),
-                           moves, screens_[screen + 1][side].states[place].data());
+            states_.tumble(screens_[screen][side].states[place].data(),
+                           weights_[side][place].size(), moves,
+                           screens_[screen + 1][side].states[place].data());
         }
     }
     read_counts(screen + 1);
