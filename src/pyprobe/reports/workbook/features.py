@@ -14,6 +14,7 @@ from pyprobe.reports.workbook.prizes import write_prizes
 from pyprobe.reports.workbook.sheet import Sheet, Styled, styled
 from pyprobe.slots.model.plain import Spec
 from pyprobe.slots.model.rules import BASE, Rules
+from pyprobe.slots.round.awards import given_awards
 
 ABOUT = (
     "A round is a paid spin with all that follows from it. Its RTP is the sum, over the modes, of "
@@ -127,8 +128,8 @@ class RoundWriter:
             (spin, awarded)
             for spin in spins
             for awarded in spin.table.awarded
-            if awarded.award.kind in ("spins", "draw")
-            and self._rules.modes[spin.played.mode].retrigger
+            if awarded.award.starts_spins
+            and given_awards(((awarded.award, 1),), self._rules.modes[spin.played.mode])
         ]
         self._write_lengths(awards)
         draws = {name: self._write_draw(name) for name in self._rules.draws}

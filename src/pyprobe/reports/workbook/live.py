@@ -113,7 +113,7 @@ def _short_runs(spins: Sequence[Played], inputs: Inputs) -> Iterator[Check]:
 
 
 def _without_spins(win: Win) -> tuple[tuple[Award, Operand], ...]:
-    return tuple(entry for entry in win.awards if entry[0].kind in ("bonus", "jackpot"))
+    return tuple(entry for entry in win.awards if not entry[0].starts_spins)
 
 
 def _check(played: Played, mode: Mode) -> None:

@@ -234,5 +234,9 @@ class _Account:
             self._set_left(self.left + number)
 
     def _set_left(self, left: int) -> None:
-        most = self._mode.max_spins
-        self.left = left if most is None else min(left, most - self._state.played)
+        self.left = spins_allowed(self._mode, self._state.played, left)
+
+
+def spins_allowed(mode: Mode, played: int, left: int) -> int:
+    """A feature never has more than `max_spins`, those played and those left together."""
+    return left if mode.max_spins is None else min(left, mode.max_spins - played)

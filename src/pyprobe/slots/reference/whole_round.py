@@ -15,6 +15,7 @@ from pyprobe.slots.reference.settling import (
     Values,
     begin_spin,
     settle,
+    spins_allowed,
 )
 from pyprobe.slots.reference.tiles import Held, Levels, Tiles
 
@@ -127,8 +128,7 @@ def start_features(
         mode, held = rules.modes[name], Held()
         if mode.hold is not None and mode.hold.from_trigger:
             held = held_after(mode.hold, mode.variants[0].spin, tiles)
-        spins = spins if mode.max_spins is None else min(spins, mode.max_spins)
-        return State(name, spins, 0, factor, given, held)
+        return State(name, spins_allowed(mode, 0, spins), 0, factor, given, held)
 
     if award.kind == "spins":
         if award.name == by.after.mode:

@@ -1,7 +1,7 @@
 """From a game's rules and its spins' outcomes to the graph of a round.
 
-Variants, draws, bonuses, jackpots, `retrigger` and `max_spins` end here. Modes with events,
-counters or held cells are handed to `states`, which comes back here for their awards.
+Variants, and the awards and caps of `awards`, end here. Modes with events, counters or held cells
+are handed to `states`, which comes back here for their awards.
 """
 
 from __future__ import annotations
@@ -258,6 +258,11 @@ def is_plain(rules: Rules, name: str) -> bool:
         spin.events or spin.when or is_independent_cascade(spin) or has(spin, Effect.LASTS)
         for _, spin in mode.variants
     )
+
+
+def has_independent_spins(rules: Rules, name: str) -> bool:
+    """Whether n spins of a mode are worth n times one."""
+    return rules.modes[name].max_spins is None and is_plain(rules, name)
 
 
 def is_slow_to_solve(rules: Rules) -> bool:

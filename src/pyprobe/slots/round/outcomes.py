@@ -9,7 +9,7 @@ from pyprobe.errors import InputError
 from pyprobe.slots.model.rules import BASE, Award, Mode, Rules, Spin
 from pyprobe.slots.round.awards import given_awards
 from pyprobe.slots.round.graph import NOTHING, Pooled
-from pyprobe.slots.round.lowering import Lowering, Outcomes, Place, is_plain
+from pyprobe.slots.round.lowering import Lowering, Outcomes, Place, has_independent_spins
 from pyprobe.slots.round.solver import Solution
 from pyprobe.slots.spin.counts import SpinCounts
 from pyprobe.slots.spin.means import SpinMeans
@@ -31,7 +31,7 @@ def mean_outcomes(rules: Rules, mode: Mode, means: SpinMeans) -> Outcomes | None
     """
     credits = Pooled(sum(means.credits.values(), Fraction(0)), 0)
     numbers = given_awards(tuple(means.awards.items()), mode)  # type: ignore[arg-type]
-    if all(_is_linear(rules, award) for award, _ in numbers):
+    if all(kind != "spins" or has_independent_spins(rules, name) for (kind, name), _ in numbers):
         return [(Fraction(1), credits, numbers)]
     if lines_award_spins(means.spin):
         return None
@@ -53,7 +53,7 @@ def refuse_endless(rules: Rules) -> None:
     looping = {
         name: mode
         for name, mode in rules.modes.items()
-        if name != BASE and mode.max_spins is None and is_plain(rules, name)
+        if name != BASE and has_independent_spins(rules, name)
     }
 
     def outcomes(place: Place) -> Outcomes:
@@ -67,13 +67,6 @@ def refuse_endless(rules: Rules) -> None:
     lowering = Lowering(rules, outcomes)
     if looping:
         Solution(lowering.graph(*looping))
-
-
-def _is_linear(rules: Rules, award: Award) -> bool:
-    if award.kind != "spins":
-        return True
-    mode = rules.modes[award.name]
-    return mode.max_spins is None and is_plain(rules, award.name)
 
 
 def _mean_awards(spin: Spin) -> Iterable[tuple[Award, Fraction]]:

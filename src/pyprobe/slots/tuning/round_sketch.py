@@ -15,7 +15,7 @@ from pyprobe.slots.model.rules import BASE, Award, DrawOption, Event, Prize, Spi
 from pyprobe.slots.reference.evaluator import evaluate
 from pyprobe.slots.round.awards import given_awards, payouts_of
 from pyprobe.slots.round.bonuses import bonus_moments
-from pyprobe.slots.round.lowering import is_plain
+from pyprobe.slots.round.lowering import has_independent_spins
 from pyprobe.slots.tuning.brief import Target
 from pyprobe.slots.tuning.checking import awards_named
 from pyprobe.slots.tuning.circuit import Symbolic, kept, log, reciprocal, total
@@ -63,7 +63,7 @@ class RoundSketch:
         self.outline: Outline = {key: kept(amount) for key, amount in outline.items()}
         self.exact_means = (
             not inputs.choices
-            and all(is_plain(rules, n) and m.max_spins is None for n, m in rules.modes.items())
+            and all(has_independent_spins(rules, name) for name in rules.modes)
             and all(is_exact(use.spin) for use in self._uses)
         )
         """Whether each mode's part of the RTP is the true one, but for rounding."""
