@@ -1,6 +1,7 @@
-// Takes bundles from screen to screen.
+// Cascades on ways. Every reel is carried as a set of columns, which is split only by the symbols
+// that can still matter. This takes bundles of such sets from screen to screen.
 //
-// The first reels read, the *head*, decide whether a screen can win at all, and the later ones, the
+// The first reels, the *head*, decide whether a screen can win at all, and the later ones, the
 // *tail*, mostly only for how much. So the bundles that one win leaves have the same head, and
 // they go on together, as a *batch*. Its head is split once, and the parts that lose are joined
 // again before they meet the tails.
@@ -8,9 +9,9 @@
 
 #include <utility>
 
-#include "slots/cascade/scatter_splitter.hpp"
-#include "slots/cascade/spin_by_spin.hpp"
-#include "slots/cascade/symbol_splitter.hpp"
+#include "slots/cascade/ways/scatter_splitter.hpp"
+#include "slots/cascade/ways/spin_by_spin.hpp"
+#include "slots/cascade/ways/symbol_splitter.hpp"
 #include "slots/count_options.hpp"
 #include "slots/reading_order.hpp"
 
@@ -27,7 +28,6 @@ struct Job {
     const SpinTables& tables;
     const std::vector<Columns>& reels;
     ProbePlan plan;
-    LineCells line_cells;
     CountOptions options;
     Control& control;
 };
@@ -47,7 +47,7 @@ class Walker {
           reader_(tables_, job.options.simd),
           // Vectors that double, and the room for sorting, take up to four times what is in use.
           sets_(tables_, reader_, job.options.memory_bytes / 4 / job.options.threads),
-          symbols_(tables_, job.plan, job.line_cells, sets_, reader_, kMostSplitScreens),
+          symbols_(job.plan, sets_, reader_),
           scatters_(tables_, order_, sets_),
           ledger_(tables_) {
         reading_.lists_wins = true;
@@ -70,7 +70,7 @@ class Walker {
             level.most_in_tails[scatter] = most;
         }
         Bundle bundle = batch[0];
-        symbols_.split(bundle, 0, head_.size(), job_.plan.at_first, {}, InHead{*this, level});
+        symbols_.split(bundle, 0, head_.size(), symbols_.at_first(), {}, InHead{*this, level});
         end_losers(level);
         walk_on(level);
     }
@@ -99,16 +99,16 @@ class Walker {
     };
 
     struct InHead {
-        void note(const Bundle& bundle, const Win& win, Word lines, Seen& seen) const {
+        void note(const Bundle& bundle, const Win& win, Seen& seen) const {
             Prize prize;
             for (Bundle each : level.batch) {
                 walker.put(walker.head_of(bundle), each);
-                prize = walker.note(each, win, lines);
+                prize = walker.note(each, win);
             }
             add(seen.prize, prize);
         }
-        void reach(Bundle& bundle, Groups alive, const Seen& seen) const {
-            walker.read_tails(level, bundle, alive, seen);
+        void reach(Bundle& bundle, Open open, const Seen& seen) const {
+            walker.read_tails(level, bundle, open, seen);
         }
 
         Walker& walker;
@@ -116,22 +116,22 @@ class Walker {
     };
 
     struct InTail {
-        void note(const Bundle& bundle, const Win& win, Word lines, Seen& seen) const {
-            add(seen.prize, walker.note(bundle, win, lines));
+        void note(const Bundle& bundle, const Win& win, Seen& seen) const {
+            add(seen.prize, walker.note(bundle, win));
         }
-        void reach(Bundle& bundle, Groups, const Seen& seen) const { walker.settle(bundle, seen); }
+        void reach(Bundle& bundle, Open, const Seen& seen) const { walker.settle(bundle, seen); }
 
         Walker& walker;
     };
 
-    void read_tails(Level& level, Bundle& part, Groups alive, const Seen& seen) {
-        if (alive.empty() && !seen.prize.wins() && joins_losers_ && !sets_.full()) {
+    void read_tails(Level& level, Bundle& part, Open open, const Seen& seen) {
+        if (open.live == 0 && !seen.prize.wins() && joins_losers_ && !sets_.full()) {
             return join_losers(level, part, 0, 0);
         }
         const Head head = head_of(part);
         for (Bundle bundle : level.batch) {
             put(head, bundle);
-            symbols_.split(bundle, head_.size(), reels_, alive, seen, InTail{*this});
+            symbols_.split(bundle, head_.size(), reels_, open, seen, InTail{*this});
         }
         walk_on(level);
     }
@@ -203,7 +203,7 @@ class Walker {
         reader_.add_scatter_wins(show(sets_, bundle, reels_, screen_), reading_);
         const Word factor = tables_.scatters_each ? multiplier(bundle) : 1;
         for (const Win& win : reading_.wins) {
-            add(seen.prize, ledger_.note(bundle.progress.step, win, 1, factor, weight_of(bundle)));
+            add(seen.prize, ledger_.note(bundle.progress.step, win, factor, weight_of(bundle)));
         }
         if (tables_.scatters_each) seen.removed |= reading_.removed;
         return seen;
@@ -230,22 +230,11 @@ class Walker {
         const ColumnSets::Scope scope(sets_);
         Level& level = levels_[bundle.progress.step];
         Bundle& next = level.tumbled.emplace_back(Bundle{bundle.sets, progress});
-        if (tables_.wins == Wins::kWays) {
-            tumble_ways(next, seen.removed);
-        } else {
-            tumble_lines(next, seen.removed);
-        }
+        tumble(next, seen.removed);
         if (sets_.full() || level.tumbled.size() >= kMostWaiting) walk_on(level);
     }
 
-    void tumble_lines(Bundle& bundle, const CellSet& removed) {
-        for (std::size_t reel = 0; reel < reels_; ++reel) {
-            const RowBits rows = rows_on(removed, reel);
-            if (rows != 0) bundle.sets[reel] = sets_.tumble(bundle.sets[reel], rows);
-        }
-    }
-
-    void tumble_ways(Bundle& bundle, CellSet won) {
+    void tumble(Bundle& bundle, CellSet won) {
         CellSet scattered;
         // These have split the sets since the wins were read, and so changed their samples.
         if (tables_.scatters_each || tables_.by_screen) {
@@ -259,7 +248,7 @@ class Walker {
         for (std::size_t reel = 0; reel < reels_; ++reel) {
             if (rows_on(won | scattered, reel) == 0) continue;
             SetId& set = bundle.sets[reel];
-            set = sets_.tumble_ways(set, rows_on(won, reel), rows_on(scattered, reel));
+            set = sets_.tumble(set, rows_on(won, reel), rows_on(scattered, reel));
         }
     }
 
@@ -279,9 +268,8 @@ class Walker {
         level.tumbled.clear();
     }
 
-    Prize note(const Bundle& bundle, const Win& win, Word lines) {
-        return ledger_.note(bundle.progress.step, win, lines, multiplier(bundle),
-                            weight_of(bundle));
+    Prize note(const Bundle& bundle, const Win& win) {
+        return ledger_.note(bundle.progress.step, win, multiplier(bundle), weight_of(bundle));
     }
 
     Word multiplier(const Bundle& bundle) const {

@@ -10,6 +10,15 @@
 
 namespace pyprobe::slots::cascade {
 
+// A window as its distinct symbols, each with its rows.
+struct Stacks {
+    explicit Stacks(const Window& window = {});
+
+    std::array<Symbol, kMaxRows> symbols{};
+    std::array<RowBits, kMaxRows> rows{};
+    std::uint8_t size = 0;
+};
+
 struct Member {
     Window window;
     Word weight;
@@ -71,30 +80,25 @@ class ColumnSets {
     }
     RowBits scatter_rows(const Window& window, std::size_t scatter) const;
 
-    Parts split_by_symbols(SetId set, const ProbeLayer& layer, const ProbesByRow& asked);
+    Parts split_by_symbols(SetId set, const ProbeLayer& layer, Probes live);
     Parts split_by_scatter_count(SetId set, std::size_t scatter);
     Parts split_by_scatter_rows(SetId set, std::size_t scatter);
     Parts split_by_tallies(SetId set);
 
-    SetId tumble(SetId set, RowBits removed) {
-        const Word question = ask(kTumble, set, removed);
-        Tumble& recent = recent_[fibonacci_hash(question, kRecentBits)];
-        return recent.question == question ? recent.answer : tumble_anew(set, removed, recent);
-    }
-
     // Ways do not care for rows, so the members of a set may have their symbols in any order. Each
     // loses the symbols that the sample has in rows `won`, and also the rows `scattered`.
-    SetId tumble_ways(SetId set, RowBits won, RowBits scattered);
+    SetId tumble(SetId set, RowBits won, RowBits scattered) {
+        // The sample is the same whenever the set is asked, so its rows name the symbols.
+        const Word question = ask(kTumble, set, Word{won} << kMaxRows | scattered);
+        Tumble& recent = recent_[fibonacci_hash(question, kRecentBits)];
+        if (recent.question == question) return recent.answer;
+        const SetId answer = tumble_anew(question, set, won, scattered);
+        if (std::max(set, answer) < kept_.sets) recent = {question, answer};
+        return answer;
+    }
 
   private:
-    enum Question : std::uint8_t {
-        kSymbols,
-        kScatterCount,
-        kScatterRows,
-        kTallies,
-        kTumble,
-        kWays
-    };
+    enum Question : std::uint8_t { kSymbols, kScatterCount, kScatterRows, kTallies, kTumble };
     struct Tumble {
         Word question = 0;
         SetId answer = 0;
@@ -111,9 +115,7 @@ class ColumnSets {
     Parts remembered(Words question, const Answer& answer);
     template <typename KeyOf>
     void split(SetId set, const KeyOf& key_of);
-    template <typename RowsOf>
-    SetId tumbled(Words question, SetId set, const RowsOf& rows_of);
-    SetId tumble_anew(SetId set, RowBits removed, Tumble& recent);
+    SetId tumble_anew(Word question, SetId set, RowBits won, RowBits scattered);
     void add_part(std::size_t first_member);
     Sizes sizes() const { return {sets_.size(), members_.size(), parts_.size()}; }
     void release(Sizes earlier);

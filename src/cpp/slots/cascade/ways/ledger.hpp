@@ -1,7 +1,8 @@
 // Where one thread adds up its spins, screen by screen.
 #pragma once
 
-#include "slots/cascade/bundle.hpp"
+#include "slots/cascade/cascade.hpp"
+#include "slots/cascade/ways/bundle.hpp"
 #include "slots/tallies.hpp"
 #include "slots/totals.hpp"
 
@@ -13,12 +14,12 @@ class Ledger {
     explicit Ledger(const SpinTables& tables)
         : tables_(tables), needs_records_(needs_records(tables)), totals_(tables, kDenseCredits) {}
 
-    // Counts a win that spins have on so many lines, and returns its prize on all of them.
-    Prize note(std::size_t step, const Win& win, Word lines, Word factor, const Wide<N>& weight) {
-        const Word credits = capped_product(win.prize.credits, capped_product(factor, lines));
-        totals_.add_win(step, win.source, credits, weight);
-        totals_.add_to_row(win.source, win.size, win.times * lines, credits, weight);
-        return {credits, win.prize.awards * lines};
+    // Counts a win that spins have, and returns its prize.
+    Prize note(std::size_t step, const Win& win, Word factor, const Wide<N>& weight) {
+        const Prize prize = multiplied(win.prize, factor);
+        totals_.add_win(step, win.source, prize.credits, weight);
+        totals_.add_to_row(win.source, win.size, win.times, prize.credits, weight);
+        return prize;
     }
 
     // Counts a screen that has been read in full, and the spins too if it is their last. False if
@@ -59,9 +60,6 @@ class Ledger {
     }
 
   private:
-    // A table of these takes half a megabyte, and holds nearly every total of a usual game.
-    static constexpr std::size_t kDenseCredits = 1 << 16;
-
     void record(Progress& progress, Prize prize, bool is_last, const Wide<N>& weight,
                 const Screen* screen) {
         record_.assign(1, progress.history);

@@ -1,10 +1,19 @@
-#include "slots/cascade/column_sets.hpp"
+#include "slots/cascade/ways/column_sets.hpp"
 
 #include <cstring>
 
 #include "slots/tallies.hpp"
 
 namespace pyprobe::slots::cascade {
+
+Stacks::Stacks(const Window& window) {
+    for (std::size_t row = 0; row < window.rows(); ++row) {
+        std::size_t at = 0;
+        while (at < size && symbols[at] != window.cells[row]) ++at;
+        if (at == size) symbols[size++] = window.cells[row];
+        rows[at] |= static_cast<RowBits>(1U << row);
+    }
+}
 
 ColumnSets::ColumnSets(const SpinTables& tables, const Reader& reader, std::size_t max_bytes)
     : tables_(tables),
@@ -121,17 +130,15 @@ void ColumnSets::split(SetId set, const KeyOf& key_of) {
     }
 }
 
-Parts ColumnSets::split_by_symbols(SetId set, const ProbeLayer& layer, const ProbesByRow& asked) {
-    std::array<Word, kMaxRows + 1> question{ask(kSymbols, set, 0)};
-    std::ranges::copy(asked, question.begin() + 1);
-    return remembered(Words(question).first(layer.rows + 1), [&] {
+Parts ColumnSets::split_by_symbols(SetId set, const ProbeLayer& layer, Probes live) {
+    return remembered(std::array{ask(kSymbols, set, 0), live}, [&] {
         split(set, [&](const Window& landed) {
             const Window window = expands_ ? expanded(tables_, landed) : landed;
             std::array<Symbol, kMaxRows> seen{};
-            for (std::size_t row = 0; row < layer.rows; ++row) {
-                seen[row] = layer.seen(window.cells[row], asked[row]);
+            for (std::size_t row = 0; row < window.rows(); ++row) {
+                seen[row] = layer.seen(window.cells[row], live);
             }
-            if (tables_.wins == Wins::kWays) std::ranges::sort(std::span(seen).first(layer.rows));
+            std::ranges::sort(std::span(seen).first(window.rows()), std::greater());
             Key key{};
             std::memcpy(&key.first, seen.data(), sizeof(Word));
             std::memcpy(&key.second, &seen[sizeof(Word)], kMaxRows - sizeof(Word));
@@ -169,32 +176,7 @@ Parts ColumnSets::split_by_tallies(SetId set) {
     });
 }
 
-template <typename RowsOf>
-SetId ColumnSets::tumbled(Words question, SetId set, const RowsOf& rows_of) {
-    const auto answer = [&] {
-        const std::size_t start = members_.size();
-        for (std::size_t i = 0; i < sets_[set].size; ++i) {
-            members_.push_back(member(set, i));
-            Member& last = members_.back();
-            reader_.drop(last.reel, last.window, rows_of(last.window));
-        }
-        add_part(start);
-    };
-    return parts_[remembered(question, answer).first];
-}
-
-SetId ColumnSets::tumble_anew(SetId set, RowBits removed, Tumble& recent) {
-    const Word question = ask(kTumble, set, removed);
-    const SetId answer = tumbled(std::array{question}, set, [&](const Window&) { return removed; });
-    if (std::max(set, answer) < kept_.sets) recent = {question, answer};
-    return answer;
-}
-
-SetId ColumnSets::tumble_ways(SetId set, RowBits won, RowBits scattered) {
-    // The sample is the same whenever the set is asked, so its rows name the symbols.
-    const Word question = ask(kWays, set, Word{won} << kMaxRows | scattered);
-    Tumble& recent = recent_[fibonacci_hash(question, kRecentBits)];
-    if (recent.question == question) return recent.answer;
+SetId ColumnSets::tumble_anew(Word question, SetId set, RowBits won, RowBits scattered) {
     SymbolSet gone;
     const Stacks& sample = sets_[set].sample;
     for (std::size_t at = 0; at < sample.size; ++at) {
@@ -202,16 +184,21 @@ SetId ColumnSets::tumble_ways(SetId set, RowBits won, RowBits scattered) {
                           (sample.rows[at] & won) == sample.rows[at]);
         gone[sample.symbols[at]] = (sample.rows[at] & won) != 0;
     }
-    const SetId answer = tumbled(std::array{question}, set, [&](const Window& landed) {
-        const Window window = expands_ ? expanded(tables_, landed) : landed;
-        Word rows = scattered;
-        for (std::size_t row = 0; row < window.rows(); ++row) {
-            rows |= Word{gone[window.cells[row]]} << row;
+    const auto answer = [&] {
+        const std::size_t start = members_.size();
+        for (std::size_t i = 0; i < sets_[set].size; ++i) {
+            members_.push_back(member(set, i));
+            Member& last = members_.back();
+            const Window window = expands_ ? expanded(tables_, last.window) : last.window;
+            Word rows = scattered;
+            for (std::size_t row = 0; row < window.rows(); ++row) {
+                rows |= Word{gone[window.cells[row]]} << row;
+            }
+            reader_.drop(last.reel, last.window, static_cast<RowBits>(rows));
         }
-        return static_cast<RowBits>(rows);
-    });
-    if (std::max(set, answer) < kept_.sets) recent = {question, answer};
-    return answer;
+        add_part(start);
+    };
+    return parts_[remembered(std::array{question}, answer).first];
 }
 
 }  // namespace pyprobe::slots::cascade

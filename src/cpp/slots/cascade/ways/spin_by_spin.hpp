@@ -1,7 +1,7 @@
 // Plays each of a bundle's spins to its end, through the reader.
 #pragma once
 
-#include "slots/cascade/ledger.hpp"
+#include "slots/cascade/ways/ledger.hpp"
 #include "support/control.hpp"
 
 namespace pyprobe::slots::cascade {
@@ -38,7 +38,7 @@ void play_spin_by_spin(const ColumnSets& sets, const Bundle& bundle, std::size_t
         for (Progress progress = bundle.progress;; reader.drop(screen, reading.removed)) {
             if (progress.step == kMaxScreens) throw Fault(sets, bundle, reels, picks);
             reader.read(screen, progress.step, reading);
-            for (const Win& win : reading.wins) ledger.note(progress.step, win, 1, 1, weight);
+            for (const Win& win : reading.wins) ledger.note(progress.step, win, 1, weight);
             if (!ledger.pay(progress, reading.prize, !reading.removed, weight,
                             [&]() -> const Screen& { return screen; })) {
                 throw Fault(sets, bundle, reels, picks);

@@ -1,7 +1,7 @@
 // Splits a bundle until all of its spins show the same scatter wins, or the same tallies.
 #pragma once
 
-#include "slots/cascade/bundle.hpp"
+#include "slots/cascade/ways/bundle.hpp"
 
 namespace pyprobe::slots::cascade {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "slots/cascade/column_sets.hpp"
+#include "slots/cascade/ways/column_sets.hpp"
 
 namespace pyprobe::slots::cascade {
 

@@ -1,15 +1,13 @@
-#include "slots/cascade/cascade.hpp"
-
 #include <mutex>
 
-#include "slots/cascade/walker.hpp"
+#include "slots/cascade/ways/walker.hpp"
 #include "support/threads.hpp"
 
 namespace pyprobe::slots::cascade {
 
 namespace {
 
-// Each part of the first reel read makes this many tasks, so that threads end together even if one
+// Each part of the first reel makes this many tasks, so that threads end together even if one
 // part, such as a stack of wilds, holds a fifth of the work.
 constexpr std::size_t kSlices = 16;
 
@@ -23,8 +21,7 @@ void run_slice(const Job& job, Walker<N>& walker, Bundle bundle, std::size_t sli
     const ColumnSets::Scope scope(walker.sets());
     const Parts parts = walker.symbols().parts_of(bundle, 1);
     for (std::size_t index = parts.first + slice; index < parts.end; index += kSlices) {
-        bundle.sets[job.plan.layers[1].reel] =
-            walker.sets().part(static_cast<std::uint32_t>(index));
+        bundle.sets[1] = walker.sets().part(static_cast<std::uint32_t>(index));
         walker.walk({&bundle, 1});
         job.control.advance(share / (parts.end - parts.first));
     }
@@ -43,18 +40,16 @@ void run_tasks(const Job& job, Walker<N>& walker, std::atomic<std::size_t>& next
         }
         const std::size_t count = parts.end - parts.first;
         if (task >= count * kSlices) return;
-        bundle.sets[job.plan.layers[0].reel] =
-            sets.part(parts.first + static_cast<std::uint32_t>(task / kSlices));
+        bundle.sets[0] = sets.part(parts.first + static_cast<std::uint32_t>(task / kSlices));
         run_slice(job, walker, bundle, task % kSlices, 1.0 / static_cast<double>(count));
     }
 }
 
 }  // namespace
 
-Counts count(const SpinTables& tables, const std::vector<Columns>& reels, CountOptions options,
-             Control& control) {
-    if (std::ranges::any_of(reels, &Columns::empty)) return {};
-    const Job job{tables, reels, ProbePlan(tables), LineCells(tables), options, control};
+Counts count_ways(const SpinTables& tables, const std::vector<Columns>& reels, CountOptions options,
+                  Control& control) {
+    const Job job{tables, reels, ProbePlan(tables), options, control};
     std::atomic<std::size_t> next_task{0};
     try {
         return with_words(words_for(reels), [&]<std::size_t N> {
