@@ -53,7 +53,7 @@ struct ColumnBits {
         for (std::size_t bit = 0; bit < block.weight_bits.size(); bit += 1 + W) {
             Word columns = 0;
             for (std::size_t at = 0; at < W; ++at) {
-                columns += count(words[at] & block.weight_bits[bit + 1 + at]);
+                columns += slots::count(words[at] & block.weight_bits[bit + 1 + at]);
             }
             sum += columns * block.weight_bits[bit];
         }
