@@ -40,18 +40,18 @@ class Total(NamedTuple):
         """The sum of the pools is checked against the limits before any of them is counted."""
         if not self.terms:
             return Counted(Distribution({self.constant: 1}))
-        pools = [(factor, term) for factor, term in self.terms if isinstance(term, Pool)]
-        others = [(factor, term) for factor, term in self.terms if not isinstance(term, Pool)]
+        pools: list[tuple[Exact, Pool]] = []
+        counted: list[tuple[Exact, Counted]] = []
         share = 1 / len(self.terms)
-        counted = [
-            (factor, term.counted(portion(progress, index * share, share)))
-            for index, (factor, term) in enumerate(others)
-        ]
-        pools += [(factor, Pool(term.values, 1)) for factor, term in counted]
+        for factor, term in self.terms:
+            if not isinstance(term, Pool):
+                other = term.counted(portion(progress, len(counted) * share, share))
+                counted.append((factor, other))
+                term = Pool(other.values, 1)
+            pools.append((factor, term))
         denominator, factors = whole_factors(self.constant, pools)
-        pairs = zip(pools, factors, strict=True)
-        plan = _added([pool._plan().times(factor) for (_, pool), factor in pairs])
-        sums = plan.run(portion(progress, len(others) * share, 1 - len(others) * share))
+        plan = _added([pool._plan().times(factors[at]) for at, (_, pool) in enumerate(pools)])
+        sums = plan.run(portion(progress, len(counted) * share, 1 - len(counted) * share))
         shift = int(self.constant * denominator)
         outcomes = map(shift.__add__, sums.outcomes) if shift else sums.outcomes
         values = from_sorted(outcomes, sums.weights, denominator)
@@ -72,6 +72,8 @@ def whole_factors(constant: Exact, pools: Sequence[tuple[Exact, Pool]]) -> tuple
     """A denominator for all, and what each pool's whole-number faces are multiplied by."""
     units = [f.denominator * common_denominator(pool._source) for f, pool in pools]
     denominator = lcm(constant.denominator, *units)
+    if denominator == 1:
+        return 1, [factor.numerator for factor, _ in pools]
     pairs = zip(pools, units, strict=True)
     return denominator, [f.numerator * (denominator // unit) for (f, _), unit in pairs]
 
@@ -85,5 +87,7 @@ def _added(plans: Sequence[Plan]) -> Plan:
     """By halves, so that the large products are few."""
     if len(plans) == 1:
         return plans[0]
+    if len(plans) == 2:
+        return plans[0].plus(plans[1])
     middle = len(plans) // 2
     return _added(plans[:middle]).plus(_added(plans[middle:]))

@@ -42,7 +42,8 @@ _TOO_LONG = 10**MAX_DIGITS
 _RELATIONS = {"≥": ">=", "≤": "<=", "≠": "!=", "==": "="}
 _RELATIONS |= {relation: relation for relation in (">=", "<=", "!=", "=", ">", "<")}
 _OPERATIONS = {"*": operator.mul, "/": operator.truediv, "//": operator.floordiv}
-_CHANGES = ("ro", "rr", "r", "!", "!!", "x", "cs", *KEEPS)
+_ROLLS_AGAIN = {"ro", "rr", "r", "!", "!!", "x"}
+_CHANGES = {*_ROLLS_AGAIN, "cs", *KEEPS}
 
 
 def parse(notation: str, *, progress: Progress | None = None) -> Distribution | BoundedDistribution:
@@ -65,8 +66,9 @@ def parse(notation: str, *, progress: Progress | None = None) -> Distribution | 
 def read_game(notation: str) -> Game:
     parser = _Parser(notation)
     game = parser.game()
-    for note in filter(None, parser.notes):
-        warnings.warn(note, PyprobeWarning, stacklevel=3)
+    for note in parser.notes:
+        if note:
+            warnings.warn(note, PyprobeWarning, stacklevel=3)
     return game
 
 
@@ -149,17 +151,18 @@ class _Parser(Tokens):
         if self.next == "{":
             return Total(0, ((sign, self._group(depth)),))
         if self.accept("("):
-            number = self._sum(depth + 1)
+            inner = self._sum(depth + 1)
             self.expect(")", "+, -, *, / or )")
+            if self.next not in ("d", "c"):
+                return inner.times(sign)
+            if inner.terms:
+                return Total(0, ((sign, Repeated(inner, self._dice(place, rolled=True))),))
+            number = simplest(inner.constant)
         else:
-            number = Total(
-                1 if self.next in ("d", "c") else self.number("a number, a die or a card")
-            )
+            number = 1 if self.next in ("d", "c") else self.number("a number, a die or a card")
         if self.next not in ("d", "c"):
-            return number.times(sign)
-        make = self._dice(place, rolled=bool(number.terms))
-        term = Repeated(number, make) if number.terms else make(simplest(number.constant))
-        return Total(0, ((sign, term),))
+            return Total(sign * number)
+        return Total(0, ((sign, self._dice(place, rolled=False)(number)),))
 
     def _dice(self, start: int, rolled: bool) -> Callable[[Exact], Pool | Modified]:
         """The term for each number of these dice or cards."""
@@ -167,8 +170,14 @@ class _Parser(Tokens):
         faces = self._source("cards" if is_deck else "faces")
         if not is_deck:
             self.notes.append(misreadings.digit_dice(self.since(place)))
-        elif self.next in _CHANGES[:6]:
+        elif self.next in _ROLLS_AGAIN:
             raise self.error("cards are not rerolled, and do not explode", self.place)
+
+        def plain(number: Exact) -> Pool:
+            return self.blaming(start, Pool, Deck(faces) if is_deck else faces, number)
+
+        if self.next not in _CHANGES:
+            return plain
         reroll = self._reroll(faces)
         explode, compounds = self._explosion(faces)
         before, place = self.since(start), self.place
@@ -185,7 +194,7 @@ class _Parser(Tokens):
             raise self.error("successes are counted die by die, so write ! for !!", place)
 
         def make(number: Exact) -> Pool | Modified:
-            pool = self.blaming(start, Pool, Deck(faces) if is_deck else faces, number)
+            pool = plain(number)
             if keeps:
                 things = None if rolled else "cards" if is_deck else "dice"
                 pool = pool._with(_ranks=self._kept(pool.size, keeps, things, before))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 from math import comb, inf, lgamma, log, log2, log10
+from operator import itemgetter
 from typing import NamedTuple
 
 from pyprobe.dice import algorithms
@@ -25,9 +26,11 @@ class Plan(NamedTuple):
 
     def plus(self, other: Plan) -> Plan:
         size = self.size.plus(other.size)
-        mine, theirs = (plan.size.steps / size.steps for plan in (self, other))
 
         def run(progress: Progress | None) -> Terms:
+            if progress is None:
+                return convolve(self.run(None), other.run(None), size)
+            mine, theirs = self.size.steps / size.steps, other.size.steps / size.steps
             first = self.run(portion(progress, 0, mine))
             return convolve(first, other.run(portion(progress, mine, theirs)), size)
 
@@ -42,7 +45,7 @@ class Plan(NamedTuple):
         )
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class _Job:
     """A pool whose faces start at 0 and have no common divisor."""
 
@@ -87,7 +90,7 @@ def plan_sum(source: Terms, count: int, ranks: range, replace: bool) -> Plan:
         options = _dice_options(job, size)
     else:
         options = _ranked_options(job, size)
-    steps, call = min(options, key=lambda option: option[0])
+    steps, call = min(options, key=itemgetter(0))
     factor, shift = (-spacing, kept * source.outcomes[-1]) if flip else (spacing, kept * low)
     return Plan(size.taking(steps), lambda progress: _moved(call(progress), factor, shift))
 
@@ -117,6 +120,10 @@ def _moved(terms: Terms, factor: int, shift: int) -> Terms:
     """Each outcome times `factor`, plus `shift`."""
     if factor == 0:
         return Terms([shift], [sum(terms.weights)])
+    if factor == 1:
+        return Terms(
+            [x + shift for x in terms.outcomes] if shift else terms.outcomes, terms.weights
+        )
     step = 1 if factor > 0 else -1
     return Terms([x * factor + shift for x in terms.outcomes[::step]], terms.weights[::step])
 

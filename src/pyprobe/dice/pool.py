@@ -109,21 +109,19 @@ class Pool(Immutable):
     _suits: tuple[Hashable, ...] = ()
 
     def __init__(self, source: Distribution | Deck, count: int) -> None:
-        if not isinstance(source, Distribution | Deck):
+        if isinstance(source, Deck):
+            if to_whole(count, name := "the number of cards") > source.size:
+                raise InputError(
+                    f"cannot draw {shown(count)} cards from a deck of {shown(source.size)}"
+                )
+            faces, suits = source._cards, source._suits
+        elif isinstance(source, Distribution):
+            faces, suits, name = source, (), "the number of dice"
+        else:
             raise InputError(f"a pool is drawn from a die or a deck, not from {shown(source)}")
-        is_deck = isinstance(source, Deck)
-        name = f"the number of {'cards' if is_deck else 'dice'}"
-        if isinstance(source, Deck) and to_whole(count, name) > source.size:
-            raise InputError(
-                f"cannot draw {shown(count)} cards from a deck of {shown(source.size)}"
-            )
         count = to_whole(count, name, limit=MAX_DRAWS)
         vars(self).update(
-            _source=source._cards if isinstance(source, Deck) else source,
-            _replace=not is_deck,
-            _count=count,
-            _ranks=range(count),
-            _suits=source._suits if isinstance(source, Deck) else (),
+            _source=faces, _replace=faces is source, _count=count, _ranks=range(count), _suits=suits
         )
 
     @property

@@ -50,13 +50,14 @@ class Tokens:
     def number(self, wanted: str) -> Exact:
         if not self.at_number:
             raise self.unexpected(wanted)
-        if len(self.next.replace(".", "")) > MAX_DIGITS:
-            raise self.too_long(self.place)
-        digits = self.take()
-        return simplest(Fraction(digits)) if "." in digits else int(digits)
+        place, digits = self.place, self.take()
+        has_point = "." in digits
+        if len(digits) - has_point > MAX_DIGITS:
+            raise self.too_long(place)
+        return simplest(Fraction(digits)) if has_point else int(digits)
 
     def count(self, wanted: str) -> int:
-        if self.at_number and "." in self.next:
+        if "." in self.next and self.at_number:
             raise self.unexpected("a whole number")
         return int(self.number(wanted))
 

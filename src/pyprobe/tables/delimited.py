@@ -44,7 +44,7 @@ def _find_separator(text: str) -> str:
     lines = [line for line in lines if line and not line.startswith(("# ", "// "))]
     counts = {mark: sum(mark in line for line in lines) for mark in SEPARATORS.values()}
     counts["\t"] = sum("\t" in line.strip() for line in lines) and counts["\t"]
-    counts[" "] = sum(" " in _PADDED_MARK.sub("", line) for line in lines)
+    counts[" "] = sum(" " in _PADDED_MARK.sub("", line) for line in lines if " " in line)
     if counts[" "] <= min(len(lines) // 2, 3):  # A title, or a few names of two words.
         counts[" "] = 0
     most = max(counts.values())

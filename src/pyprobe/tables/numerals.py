@@ -13,14 +13,15 @@ _WRITTEN = {
     )
     for mark, other in (".,", ",.")
 }
+_FIRST_CHARACTERS = frozenset("+-−.,0123456789")
 _LONGEST = 2000
 
 
 def readings(text: str) -> dict[str, str]:
     """For each decimal mark under which the text is a number, that number as Python writes it."""
-    text = text.replace("−", "-")
-    if len(text) > _LONGEST:
+    if text[:1] not in _FIRST_CHARACTERS or len(text) > _LONGEST:
         return {}
+    text = text.replace("−", "-")
     if _PLAIN.fullmatch(text):
         return {".": text, ",": text}
     return {

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from pyprobe.exact import shown
@@ -32,8 +33,10 @@ class Column(NamedTuple):
     @property
     def is_numeric(self) -> bool:
         """Whether it is mostly numbers; one slip of the keys should get its own message."""
-        cells = [cell for cell in self.cells if cell.text not in (*NO_STOPS, USUAL_PADDING)]
-        return 4 * sum(cell.is_number for cell in cells) >= 3 * len(cells)
+        blanks = {*NO_STOPS, USUAL_PADDING}
+        cells = [cell for cell in self.cells if cell.text not in blanks]
+        others = (cell for cell in cells if not cell.is_number)
+        return next(islice(others, len(cells) // 4, None), None) is None
 
 
 def label_columns(header: Rows, body: Rows) -> list[Column]:
