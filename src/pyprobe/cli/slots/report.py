@@ -15,8 +15,7 @@ from pyprobe.cli.slots.run_options import RunFlags, run_options
 from pyprobe.reports.document import Paragraph
 from pyprobe.reports.terminal import show
 from pyprobe.slots.api.par_sheet import check_report, read_briefs, report
-from pyprobe.slots.api.simulation import DEFAULT_ROUNDS, Simulation, simulate, to_stop
-from pyprobe.slots.game import Game
+from pyprobe.slots.api.simulation import DEFAULT_ROUNDS, to_stop
 from pyprobe.stats.generator import choose_seed
 
 
@@ -73,7 +72,10 @@ def command(
         check_report(games, output, confidence, z)
     read_briefs(briefs, games)
     results = [counted(source, each, run) for source, each in zip(sources, games, strict=True)]
-    runs = [_simulated(each, rounds, seed, run) for each in games if verify]
+    unsaved = replace(run, checkpoint=None)
+    runs = [
+        unsaved.simulated("Simulating", each, rounds=rounds, seed=seed) for each in games if verify
+    ]
     for output in outputs:
         with progress_bar("Writing") as bar:
             level = {"confidence": confidence, "z": z}
@@ -92,16 +94,3 @@ def command(
     if failures:
         show(map(Paragraph, failures))
         sys.exit(1)
-
-
-def _simulated(game: Game, rounds: int | None, seed: int, run: RunFlags) -> Simulation:
-    with replace(run, checkpoint=None).keywords("Simulating") as keywords:
-        return simulate(
-            game,
-            rounds=rounds,
-            seed=seed,
-            backend=keywords["backend"],
-            threads=keywords["threads"],
-            progress=keywords["progress"],
-            executor=keywords["executor"],
-        )

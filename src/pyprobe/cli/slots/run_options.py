@@ -4,15 +4,17 @@ import sys
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import wraps
 from typing import Any
 
 import click
 
+from pyprobe import slots
 from pyprobe.cli.common import Command, backend_option, progress_bar, threads_option
 from pyprobe.errors import LimitError
 from pyprobe.progress import Progress
+from pyprobe.slots.game import Game
 from pyprobe.slots.run import RunKeywords
 from pyprobe.slots.run.notice import CHOICE_SECONDS, HOPELESS_SECONDS, LongRunWarning
 from pyprobe.slots.run.options import DEFAULT_MEMORY_MB, METHODS
@@ -69,6 +71,11 @@ class RunFlags:
             yield keywords | RunKeywords(
                 progress=progress, executor=executor, checkpoint=self.checkpoint
             )
+
+    def simulated(self, label: str, game: Game, **options: Any) -> Any:
+        """What `slots.simulate` gives with these options, and with the flags that it takes."""
+        with replace(self, method=None, memory_mb=None).keywords(label) as keywords:
+            return slots.simulate(game, **{**options, **keywords})
 
 
 def run_options(command: Command) -> Command:

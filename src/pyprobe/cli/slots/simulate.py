@@ -23,7 +23,7 @@ from pyprobe.slots.api.simulation import (
     DEFAULT_ROUNDS,
     DEFAULT_SPINS,
     SAMPLES,
-    simulate,
+    Simulation,
     to_spins,
     to_stop,
 )
@@ -101,19 +101,9 @@ def command(
     if verify:
         with run.keywords("Counting") as keywords:
             exact = analyze(opened, **keywords)
-    with run.keywords("Simulating") as keywords:
-        result = simulate(
-            opened,
-            rounds=most,
-            precision=precision,
-            seed=seed,
-            confidence=confidence,
-            backend=keywords["backend"],
-            threads=keywords["threads"],
-            progress=keywords["progress"],
-            executor=keywords["executor"],
-            checkpoint=keywords["checkpoint"],
-        )
+    result: Simulation = run.simulated(
+        "Simulating", opened, rounds=most, precision=precision, seed=seed, confidence=confidence
+    )
     verification = None if exact is None else result.verify(exact)
     if as_json:
         click.echo(dumps(simulation_json(result, verification)))
@@ -138,19 +128,8 @@ def _sample_spins(
 ) -> None:
     from pyprobe.reports.slots.sampled_spins import sampled_blocks, sampled_json
 
-    opened = open_game(game)
-    with run.keywords("Sampling") as keywords:
-        result = simulate(
-            opened,
-            sample="spins",
-            spins=spins,
-            precision=precision,
-            seed=seed,
-            confidence=confidence,
-            backend=keywords["backend"],
-            threads=keywords["threads"],
-            progress=keywords["progress"],
-        )
+    options = {"spins": spins, "precision": precision, "seed": seed, "confidence": confidence}
+    result = run.simulated("Sampling", open_game(game), sample="spins", **options)
     if as_json:
         click.echo(dumps(sampled_json(result)))
     else:

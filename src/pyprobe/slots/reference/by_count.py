@@ -48,7 +48,8 @@ def _sets(spin: Spin, cells: list[Cell]) -> Iterator[list[Cell]]:
             unvisited.remove(start)
             cluster = [start]
             for reel, row in cluster:
-                beside = {(reel - 1, row), (reel + 1, row), (reel, row - 1), (reel, row + 1)}
-                cluster += beside & unvisited
-                unvisited -= beside
+                for cell in (reel - 1, row), (reel + 1, row), (reel, row - 1), (reel, row + 1):
+                    if cell in unvisited:
+                        unvisited.remove(cell)
+                        cluster.append(cell)
             yield sorted(cluster)

@@ -1,7 +1,6 @@
 """The screens of one spin, from its stops to the end of its cascade. Events play no part here."""
 
-from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from pyprobe.backends.tables import MAX_SCREENS
@@ -69,26 +68,34 @@ def screens_from(
     spin: Spin, stops: Stops, chooser: Chooser, held: Held = (), levels: Levels = ()
 ) -> Screens:
     recorder = Recorder(chooser)
-    reels, raised = Reels(spin, stops, recorder), Counter(dict(levels))
+    reels, raised = Reels(spin, stops, recorder), dict(levels)
     tiles = reels.land(held)
     steps: list[Step] = []
     seen = set()
     ladder = spin.cell_multipliers.steps if spin.cell_multipliers else (1,)
     while True:
-        factors = {c: ladder[raised[c]] for c in tiles if ladder[raised[c]] > 1}
+        factors = _factors(ladder, raised, tiles)
         if spin.cascade is not None:
             # A screen that comes back with no draw in between will come back for ever.
             now = (len(recorder.drawn), *reels.positions, *tiles.values(), *factors.items())
             _check_that_it_ends(spin, stops, len(steps), repeats=now in seen)
             seen.add(now)
         steps.append(step := read_screen(spin, tiles, factors, len(steps)))
-        won = {cell for win in step.wins if win.source.kind == "symbol" for cell in win.cells}
-        raised.update(cell for cell in won if raised[cell] < len(ladder) - 1)
+        if len(ladder) > 1:
+            won = {cell for win in step.wins if win.source.kind == "symbol" for cell in win.cells}
+            raised |= {cell: min(raised.get(cell, 0) + 1, len(ladder) - 1) for cell in won}
         if not step.removed:
             return Screens(
                 stops, tuple(recorder.drawn), tuple(steps), tuple(sorted(raised.items()))
             )
         tiles = reels.refill(tiles, step.removed)
+
+
+def _factors(ladder: Sequence[int], levels: Mapping[Cell, int], tiles: Tiles) -> dict[Cell, int]:
+    if max(ladder) == 1:
+        return {}
+    factors = {cell: ladder[levels.get(cell, 0)] for cell in tiles}
+    return {cell: factor for cell, factor in factors.items() if factor > 1}
 
 
 def read_screen(spin: Spin, tiles: Tiles, factors: Mapping[Cell, int], number: int) -> Step:

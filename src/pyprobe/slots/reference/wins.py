@@ -44,7 +44,9 @@ class Board(NamedTuple):
     def symbols(self, cells: Iterable[Cell]) -> list[str]:
         return [self.tiles[cell].symbol for cell in cells]
 
-    def size(self, cells: Iterable[Cell]) -> int:
+    def size(self, cells: Sequence[Cell]) -> int:
+        if not self.spin.counts_as:
+            return len(cells)
         return sum(size_of(self.spin, self.tiles[cell].symbol) for cell in cells)
 
 
