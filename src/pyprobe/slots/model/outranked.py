@@ -54,10 +54,10 @@ def better_than_pattern(reach: Reach, index: int) -> str | None:
 def has_rivals(reach: Reach) -> bool:
     """Whether one win of this spin can imply another, in a way that is looked into here."""
     spin = reach.spin
-    if spin.wins != "lines" or has(spin, Effect.LINE_CHOICE | Effect.ALIASES):
+    overlapping = spin.patterns or not spin.groups.keys().isdisjoint(spin.pays)
+    if not overlapping or spin.wins != "lines" or len(spin.patterns) > _MOST_PATTERNS:
         return False
-    overlapping = bool(spin.patterns) or not spin.groups.keys().isdisjoint(spin.pays)
-    return overlapping and len(spin.patterns) <= _MOST_PATTERNS
+    return not has(spin, Effect.LINE_CHOICE | Effect.ALIASES)
 
 
 def _rank(prize: Prize, length: int, index: int) -> tuple[bool, Exact, int, int]:

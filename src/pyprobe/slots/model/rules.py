@@ -67,7 +67,7 @@ class Reel:
 
     @property
     def tallest(self) -> int:
-        return max(height for height, _ in self.heights)
+        return max(self.heights)[0]
 
     def window_counts(self, symbols: frozenset[str], height: int) -> bytes:
         """For each stop, the number of cells that land with one of the symbols."""
@@ -315,6 +315,8 @@ class Spin:
 
     def with_aliases(self, symbols: Collection[str]) -> frozenset[str]:
         """These symbols, and those that count as one of them."""
+        if not self.counts_as:
+            return frozenset(symbols)
         aliases = [name for name, alias in self.counts_as.items() if alias.symbol in symbols]
         return frozenset((*symbols, *aliases))
 

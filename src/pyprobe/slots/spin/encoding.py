@@ -226,7 +226,7 @@ class _Symbols:
         return list(map(self._on_strips.__getitem__, symbols))
 
     def winning_as(self, symbols: Iterable[str]) -> list[int]:
-        return sorted(number for name in symbols for number, _ in self.winners.get(name, ()))
+        return sorted([number for name in symbols for number, _ in self.winners.get(name, ())])
 
     def fitting(self, target: str) -> list[int]:
         return self.winning_as(self._spin.fitting(target))

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from itertools import accumulate, groupby, product
+from itertools import accumulate, compress, groupby, product
 from math import comb, gcd, lcm, prod
 from typing import NamedTuple
 
@@ -67,13 +67,14 @@ def strip_columns(reel: ReelTable, stops: range) -> ColumnTable:
     tallest = max(height for height, _ in reel.heights)
     strip = bytes(reel.strip)
     ring = strip + (strip * tallest)[:tallest]
-    drawn = [stop for stop in stops if reel.weights[stop]]
+    weights = reel.weights[stops.start : stops.stop]
+    drawn = list(compress(stops, weights))
     return ColumnTable(
         strip,
         b"".join([ring[stop : stop + height] for height, _ in reel.heights for stop in drawn]),
-        bytes([height for height, _ in reel.heights for _ in drawn]),
+        b"".join([bytes([height]) * len(drawn) for height, _ in reel.heights]),
         drawn * len(reel.heights),
-        [reel.weights[stop] * weight for _, weight in reel.heights for stop in drawn],
+        [weight * share for _, share in reel.heights for weight in weights if weight],
     )
 
 
