@@ -7,10 +7,13 @@ circle are solved together, and the others follow from them by substitution.
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Protocol
+from typing import TYPE_CHECKING
 
 from pyprobe.slots.round.arithmetic import Arithmetic, Number
 from pyprobe.stats.components import Component
+
+if TYPE_CHECKING:
+    from pyprobe.slots.round.float_circles import FloatCircles
 
 Row = dict[int, Number]
 
@@ -28,7 +31,7 @@ class LinearSystem:
     def __init__(self, rows: list[Row], order: list[Component], arithmetic: Arithmetic) -> None:
         self._rows, self.order, self._arithmetic = rows, order, arithmetic
         self._repeats: Row = {}
-        self._circles: dict[int, _Circles] = {}
+        self._circles: dict[int, _ExactCircles | FloatCircles] = {}
         for component in order:
             for node in component.rest:
                 if (rate := rows[node].get(node)) is not None:
@@ -81,7 +84,7 @@ class LinearSystem:
             total = self._image(node, own, found)
             found[node] = total * self._repeats[node] if node in self._repeats else total
 
-    def _prepare(self, component: Component) -> _Circles:
+    def _prepare(self, component: Component) -> _ExactCircles | FloatCircles:
         if not self._arithmetic.exact:
             from pyprobe.slots.round.float_circles import FloatCircles
 
@@ -104,15 +107,9 @@ class LinearSystem:
         return _ExactCircles(component.cuts, [onward(cut) for cut in component.cuts])
 
 
-class _Circles(Protocol):
-    """The nodes of a component that are solved together."""
-
-    nodes: list[int]
-
-    def solve(self, known: list[Number]) -> list[Number]: ...
-
-
 class _ExactCircles:
+    """The nodes that cut every circle of a component, which are solved together."""
+
     def __init__(self, cuts: list[int], rates: list[Row]) -> None:
         self.nodes = cuts
         if len(cuts) == 1:

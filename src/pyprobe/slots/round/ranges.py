@@ -93,7 +93,10 @@ def up_to(mean: Exact | Bounded) -> Exact | Bounded:
 
 
 def root(value: Fraction | Bounded) -> float | Bounded:
-    return bounded_root(value) if isinstance(value, Bounded) else square_root(value)
+    if not isinstance(value, Bounded):
+        return square_root(value)
+    low, high = nextafter(sqrt(value.low), 0), nextafter(sqrt(value.high), inf)
+    return between(Fraction(low), Fraction(high), sqrt(value.value))
 
 
 def _is_long(value: Exact) -> bool:
@@ -123,11 +126,6 @@ def difference(
     return between(
         low if lowest is None else max(Fraction(lowest), low), high, float(first) - float(second)
     )
-
-
-def bounded_root(value: Bounded) -> Bounded:
-    low, high = nextafter(sqrt(value.low), 0), nextafter(sqrt(value.high), inf)
-    return between(Fraction(low), Fraction(high), sqrt(value.value))
 
 
 def to_float(value: Exact | Bounded | Estimate) -> float:
