@@ -188,8 +188,12 @@ py::tuple trace(py::handle python_tables, Word seed, Word block, Word first, Wor
     return py::make_tuple(trail, from_fault(fault));
 }
 
-std::vector<std::vector<double>> paid_strata(py::handle tables, py::handle marked, int simd) {
-    return strata_chances(to_round_tables(tables), each(marked, to_set), to_simd(simd));
+Marked to_marked(py::handle marked) {
+    return each(marked, [](py::handle of_mode) { return each(of_mode, to_set); });
+}
+
+auto chances_of_strata(py::handle tables, py::handle marked, int simd) {
+    return strata_chances(to_round_tables(tables), to_marked(marked), to_simd(simd));
 }
 
 SampleJob to_sample_job(py::handle job) {
@@ -197,7 +201,8 @@ SampleJob to_sample_job(py::handle job) {
     return {
         .piece = {mode, spins, factor},
         .variant = field<std::size_t>(job, "variant"),
-        .stratum = field<std::size_t>(job, "stratum"),
+        .stratum = field<std::optional<std::size_t>>(job, "stratum"),
+        .has_controls = field<bool>(job, "has_controls"),
         .seed = field<Word>(job, "seed"),
         .samples = field<Word>(job, "samples"),
         .share = field<double>(job, "share"),
@@ -208,7 +213,7 @@ py::tuple sample(py::handle python_tables, py::handle python_marked,
                  const std::vector<bool>& by_spin, py::handle python_jobs, std::size_t threads,
                  int simd, const py::object& progress) {
     const RoundTables tables = to_round_tables(python_tables);
-    const std::vector<slots::SymbolSet> marked = each(python_marked, to_set);
+    const Marked marked = to_marked(python_marked);
     const std::vector<SampleJob> jobs = each(python_jobs, to_sample_job);
     Sampled result;
     run_interruptibly(progress, [&](Control& control) {
@@ -252,7 +257,7 @@ py::object from_fault(const std::optional<Fault>& fault) {
 }
 
 void bind_simulate(py::module_& module) {
-    module.def("paid_strata", &paid_strata);
+    module.def("strata_chances", &chances_of_strata);
     module.def("sample_pieces", &sample);
     module.def("simulate", &simulate_rounds);
     module.def("trace_counters", &trace);

@@ -68,12 +68,12 @@ def simulate(
     progress: Progress | None,
     /,
 ) -> tuple[list[RawSums], RawFault | None]: ...
-def paid_strata(
-    tables: RoundTables, marked: list[list[int]], simd: int, /
-) -> list[list[float]]: ...
+def strata_chances(
+    tables: RoundTables, marked: list[list[list[int]]], simd: int, /
+) -> list[list[list[float]]]: ...
 def sample_pieces(
     tables: RoundTables,
-    marked: list[list[int]],
+    marked: list[list[list[int]]],
     by_spin: list[bool],
     jobs: list[SampleJob],
     threads: int,

@@ -247,14 +247,18 @@ class RawFault(NamedTuple):
     registers: list[int]
 
 
+CONTROLS = 4
+
+
 class SampleJob(NamedTuple):
     """So many independent plays of one piece of a round."""
 
     piece: tuple[int, int, int]
     """Its mode, the spins of a whole feature or 0 for a single spin, and its factor."""
     variant: int
-    stratum: int
-    """Both matter only for the paid spin."""
+    stratum: int | None
+    """Of that variant. With None the piece is played as it comes, in any variant."""
+    has_controls: bool
     seed: int
     samples: int
     share: float
@@ -262,7 +266,11 @@ class SampleJob(NamedTuple):
 
 
 class RawTerms(NamedTuple):
-    """A job's sums, as a plain tuple. Terms 2m and 2m + 1 are the win and the spins of mode m."""
+    """A job's sums, as a plain tuple. Terms 2m and 2m + 1 are the win and the spins of mode m.
+
+    CONTROLS pairs follow, each for one weight of the spins of the piece's mode: the sum of the
+    weight × the first screen's win, which sticks at TOO_MUCH, and the sum of the weight.
+    """
 
     started: list[tuple[int, int, int, int]]
     """Each further term, and the piece whose starts it counts."""

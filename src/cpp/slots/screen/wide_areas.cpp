@@ -51,17 +51,19 @@ PYPROBE_AVX512 Word cells_with(const Bytes& table, const Grid& grid) {
 // Each step runs over all the spins still in play, with no branch that depends on one of them.
 class WideAreas final : public WidePlayer {
   public:
-    explicit WideAreas(const ColumnFilter& filter);
+    WideAreas(const ColumnFilter& filter, std::vector<Cascade>* cascades);
 
     PYPROBE_AVX512 __attribute__((flatten)) void play(const Batch& batch,
                                                       PerSpin<Prize>& prizes) override {
         std::fill_n(prizes.begin(), batch.size, Prize{});
+        if (cascades_ != nullptr) cascades_->clear();
         with_reel_count(tables_.reels.size(), [&](auto reels) PYPROBE_AVX512 {
             land(batch, reels);
             for (std::size_t step = 0; size_ > 0 && step < kMaxScreens; ++step) {
                 read_screens(step, prizes);
                 if (tables_.cascade_multipliers.empty()) size_ = 0;
                 list_winners();
+                if (cascades_ != nullptr) list_cascades(prizes);
                 if (step == 0) find_tops(batch, reels);
                 fall(reels);
             }
@@ -306,6 +308,14 @@ class WideAreas final : public WidePlayer {
         size_ = winners;
     }
 
+    void list_cascades(const PerSpin<Prize>& prizes) {
+        cascades_->resize(cascades_->size() + size_);
+        Cascade* next = cascades_->data() + cascades_->size() - size_;
+        for (const std::uint8_t slot : Slots(winners_.data(), size_)) {
+            *next++ = {spins_[slot], prizes[spins_[slot]]};
+        }
+    }
+
     template <typename Reels>
     void find_tops(const Batch& batch, Reels reels) {
         std::array<const std::uint32_t*, 8> tops{};
@@ -374,6 +384,7 @@ class WideAreas final : public WidePlayer {
     std::vector<std::size_t> scatter_finds_;
 
     const SpinTables& tables_;
+    std::vector<Cascade>* cascades_;
     std::size_t least_ = kNever;
     std::vector<Tests> tests_;
     std::vector<Bytes> symbols_;      // By set.
@@ -391,8 +402,9 @@ class WideAreas final : public WidePlayer {
     std::vector<Reading> readings_;
 };
 
-WideAreas::WideAreas(const ColumnFilter& filter)
+WideAreas::WideAreas(const ColumnFilter& filter, std::vector<Cascade>* cascades)
     : tables_(filter.tables),
+      cascades_(cascades),
       special_(table_of(Wilds(tables_).special())),
       has_special_(Wilds(tables_).special().any()),
       reader_(area_wins(tables_, filter.simd)),
@@ -449,9 +461,11 @@ bool fits_a_grid(const SpinTables& tables, Simd simd) {
 }  // namespace
 #endif
 
-std::unique_ptr<WidePlayer> wide_areas([[maybe_unused]] const ColumnFilter& filter) {
+std::unique_ptr<WidePlayer> wide_areas([[maybe_unused]] const ColumnFilter& filter,
+                                       [[maybe_unused]] std::vector<Cascade>* cascades) {
 #if PYPROBE_HAS_AVX2
-    if (fits_a_grid(filter.tables, filter.simd)) return std::make_unique<WideAreas>(filter);
+    if (fits_a_grid(filter.tables, filter.simd))
+        return std::make_unique<WideAreas>(filter, cascades);
 #endif
     return nullptr;
 }

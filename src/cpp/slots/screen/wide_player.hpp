@@ -16,6 +16,12 @@ class WidePlayer {
     virtual void play(const Batch& batch, PerSpin<Prize>& prizes) = 0;
 };
 
+// A screen that lost cells, with all that its spin has won up to there.
+struct Cascade {
+    std::size_t spin;
+    Prize so_far;
+};
+
 // Both are null where the processor or the game rules them out.
 
 // A register holds one cell of 64 spins, so lines are tested and cells fall for all of them at
@@ -23,7 +29,9 @@ class WidePlayer {
 std::unique_ptr<WidePlayer> wide_lines(const ColumnFilter& filter);
 
 // Ways, anywhere and clusters. A register holds a whole screen, or the cells of eight wins. Screens
-// on which a wild changes a win are still up to the reader.
-std::unique_ptr<WidePlayer> wide_areas(const ColumnFilter& filter);
+// on which a wild changes a win are still up to the reader. Each batch leaves its cascades in
+// the list, if there is one, with those of each spin in their order.
+std::unique_ptr<WidePlayer> wide_areas(const ColumnFilter& filter,
+                                       std::vector<Cascade>* cascades = nullptr);
 
 }  // namespace pyprobe::slots

@@ -100,7 +100,7 @@ void BlockPlayer::play(Word rounds) {
         (any_events && (paid.variants.size() > 1 || !paid.variants[0].by_readings))) {
         return player_.play_rounds(sections_[0], rounds);
     }
-    play_ahead(player_.paid_spins(), rounds, any_events);
+    play_ahead(player_.spins_of(kPaid), rounds, any_events);
 }
 
 void BlockPlayer::play_ahead(SpinQueue& queue, Word rounds, bool has_events) {

@@ -24,18 +24,21 @@ Word block_size(const SampleJob& job) {
 
 // What all threads share.
 struct Setting {
-    Setting(const RoundTables& round_tables, const std::vector<SymbolSet>& marked, Simd simd)
+    Setting(const RoundTables& round_tables, const Marked& marked, Simd simd)
         : tables(round_tables) {
         for (const ScreenTables& screens : tables.screens) reel_sets.emplace_back(screens, simd);
-        for (std::size_t index = 0; index < marked.size(); ++index) {
-            const Variant& variant = tables.modes[kPaid].variants[index];
-            strata.emplace_back(reel_sets[variant.screens], marked[index]);
+        for (std::size_t mode = 0; mode < marked.size(); ++mode) {
+            std::vector<Strata>& of_mode = strata.emplace_back();
+            for (std::size_t index = 0; index < marked[mode].size(); ++index) {
+                const Variant& variant = tables.modes[mode].variants[index];
+                of_mode.emplace_back(reel_sets[variant.screens], marked[mode][index]);
+            }
         }
     }
 
     const RoundTables& tables;
     std::deque<ReelSet> reel_sets;
-    std::vector<Strata> strata;  // By variant of the paid spin.
+    std::vector<std::vector<Strata>> strata;  // By mode and variant.
 };
 
 class PieceSampler {
@@ -44,15 +47,18 @@ class PieceSampler {
         : setting_(setting),
           by_spin_(by_spin),
           player_(setting.tables, setting.reel_sets, control),
-          uncounted_(setting.tables, 0) {}
+          uncounted_(setting.tables, 0),
+          words_(1, 0, setting.reel_sets[0].filter.simd) {}
 
     TermSums play_block(const SampleJob& job, Word block) {
         TermSums sums(by_spin_.size());
         const Word samples = std::min(block_size(job), job.samples - block * block_size(job));
         player_.start_block(job.seed, block);
-        if (job.piece.mode == kPaid) {
-            // No tickets are drawn from the paid spins' own stream.
-            play_paid_spins(job, Random(job.seed, block * kBlockStreams + 1), samples, sums);
+        outcome_.controls = job.has_controls ? std::optional(Controls{}) : std::nullopt;
+        if (job.stratum) {
+            // No tickets are drawn from the mode's own stream.
+            const Word stream = block * kBlockStreams + 1 + job.piece.mode;
+            play_stratum(job, Random(job.seed, stream), samples, sums);
         } else {
             for (Word sample = 0; sample < samples; ++sample) play_one(job.piece, sums);
         }
@@ -60,18 +66,21 @@ class PieceSampler {
     }
 
   private:
-    void play_paid_spins(const SampleJob& job, Random random, Word samples, TermSums& sums) {
-        const Variant& variant = setting_.tables.modes[kPaid].variants[job.variant];
+    void play_stratum(const SampleJob& job, Random random, Word samples, TermSums& sums) {
+        const std::size_t mode = job.piece.mode;
+        const Variant& variant = setting_.tables.modes[mode].variants[job.variant];
         const ScreenTables& screens = setting_.tables.screens[variant.screens];
         const Word scale = capped_product(variant.scale, job.piece.factor);
         const Word small = screens.has_events
                                ? 0
                                : std::min(kSmallCredits, kMaxCredits / std::max<Word>(scale, 1));
         const Word batch_size = batch_size_for(screens.spin);
-        SpinQueue& queue = player_.paid_spins();
+        SpinQueue& queue = player_.spins_of(mode);
+        words_.restart();
         for (; samples > 0; samples -= batch_.size) {
             batch_.size = std::min(samples, batch_size);
-            setting_.strata[job.variant].draw(job.stratum, random, batch_);
+            setting_.strata[mode][job.variant].draw(job.stratum.value_or(0), random, words_,
+                                                    batch_);
             queue.deal(static_cast<std::uint32_t>(job.variant), batch_);
             // Nearly all spins only pay, and those need no player.
             Word spins = 0;
@@ -88,11 +97,13 @@ class PieceSampler {
                     play_one(job.piece, sums);
                 }
             }
-            sums.sums[0].add_product(Wide<1>(credits), scale);
-            sums.squares[0].add_product(Wide<3>(squares) * scale, scale);
-            sums.product(1, 0).add_product(Wide<1>(credits), scale);
-            sums.sums[1] += Wide<3>(spins);
-            sums.squares[1] += Wide<3>(spins);
+            const std::size_t won = 2 * mode;
+            const std::size_t played = won + 1;
+            sums.sums[won].add_product(Wide<1>(credits), scale);
+            sums.squares[won].add_product(Wide<3>(squares) * scale, scale);
+            sums.product(played, won).add_product(Wide<1>(credits), scale);
+            sums.sums[played] += Wide<3>(spins);
+            sums.squares[played] += Wide<3>(spins);
         }
     }
 
@@ -103,6 +114,12 @@ class PieceSampler {
             if (win > kMaxCredits) throw Fault(Fault::Kind::kCredits);
             terms_.emplace_back(2 * mode, win);
             terms_.emplace_back(2 * mode + 1, spins);
+        }
+        for (std::size_t index = 0; outcome_.controls && index < Controls::kWeights; ++index) {
+            if (outcome_.controls->weights[index] == 0) continue;
+            const std::size_t term = 2 * (by_spin_.size() + index);
+            terms_.emplace_back(term, outcome_.controls->wins[index]);
+            terms_.emplace_back(term + 1, outcome_.controls->weights[index]);
         }
         for (Piece feature : outcome_.started) {
             const Word times = by_spin_[feature.mode] ? std::exchange(feature.spins, 0) : 1;
@@ -127,6 +144,7 @@ class PieceSampler {
     const std::vector<bool>& by_spin_;
     RoundPlayer player_;
     RoundCounter uncounted_;
+    FairWords words_;
     Batch batch_{};
     PieceOutcome outcome_;
     std::vector<Term> terms_;
@@ -134,7 +152,8 @@ class PieceSampler {
 
 }  // namespace
 
-TermSums::TermSums(std::size_t modes) : sums(2 * modes), squares(2 * modes), products(2 * modes) {}
+TermSums::TermSums(std::size_t modes)
+    : sums(2 * (modes + Controls::kWeights)), squares(sums.size()), products(sums.size()) {}
 
 std::size_t TermSums::term_of(const Piece& piece) {
     const auto [entry, is_new] = started.try_emplace(piece, sums.size());
@@ -167,16 +186,18 @@ void TermSums::add(const TermSums& other) {
     }
 }
 
-std::vector<std::vector<double>> strata_chances(const RoundTables& tables,
-                                                const std::vector<SymbolSet>& marked, Simd simd) {
+std::vector<std::vector<std::vector<double>>> strata_chances(const RoundTables& tables,
+                                                             const Marked& marked, Simd simd) {
     const Setting setting(tables, marked, simd);
-    std::vector<std::vector<double>> chances;
-    chances.reserve(setting.strata.size());
-    for (const Strata& strata : setting.strata) chances.push_back(strata.chances());
+    std::vector<std::vector<std::vector<double>>> chances;
+    for (const std::vector<Strata>& of_mode : setting.strata) {
+        chances.emplace_back();
+        for (const Strata& strata : of_mode) chances.back().push_back(strata.chances());
+    }
     return chances;
 }
 
-Sampled sample_pieces(const RoundTables& tables, const std::vector<SymbolSet>& marked,
+Sampled sample_pieces(const RoundTables& tables, const Marked& marked,
                       const std::vector<bool>& by_spin, const std::vector<SampleJob>& jobs,
                       std::size_t threads, Simd simd, Control& control) {
     const Setting setting(tables, marked, simd);

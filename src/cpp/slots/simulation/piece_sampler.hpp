@@ -11,15 +11,17 @@ namespace pyprobe::slots::simulation {
 // So many independent plays of a piece.
 struct SampleJob {
     Piece piece;
-    std::size_t variant;  // These two matter only for the paid spin.
-    std::size_t stratum;
+    std::size_t variant;  // It matters only with a stratum.
+    std::optional<std::size_t> stratum;
+    bool has_controls;
     Word seed;
     Word samples;
     double share;  // Of the progress.
 };
 
 // Exact sums of the terms of some samples, and of their products. Terms 2m and 2m + 1 are the win
-// and the spins of mode m. The numbers of the pieces that they start follow.
+// and the spins of mode m. Then come the wins and the weights of the Controls, and the numbers of
+// the pieces that they start.
 struct TermSums {
     explicit TermSums(std::size_t modes);
 
@@ -38,12 +40,15 @@ struct Sampled {
     std::optional<Fault> fault;
 };
 
-// `marked` has, for each variant of the paid spin, the symbols whose number makes its strata.
-std::vector<std::vector<double>> strata_chances(const RoundTables& tables,
-                                                const std::vector<SymbolSet>& marked, Simd simd);
+// For each mode and variant that has strata, the symbols whose number makes them.
+using Marked = std::vector<std::vector<SymbolSet>>;
+
+// By mode, variant and stratum.
+std::vector<std::vector<std::vector<double>>> strata_chances(const RoundTables& tables,
+                                                             const Marked& marked, Simd simd);
 
 // `by_spin` says of each mode whether its spins are independent, and so pieces of their own.
-Sampled sample_pieces(const RoundTables& tables, const std::vector<SymbolSet>& marked,
+Sampled sample_pieces(const RoundTables& tables, const Marked& marked,
                       const std::vector<bool>& by_spin, const std::vector<SampleJob>& jobs,
                       std::size_t threads, Simd simd, Control& control);
 

@@ -150,6 +150,7 @@ void RoundPlayer::play_alone(const Piece& piece, RoundCounter& counter, PieceOut
     spins_awarded_ = 0;
     outcome.modes.clear();
     outcome.started.clear();
+    if (outcome.controls) modes_[piece.mode].controls = &outcome.controls.emplace();
     if (piece.spins == 0) {
         Number& left = modes_[piece.mode].registers[kLeft] = 0;
         const Word win = capped_product(play_spin(piece.mode, piece.factor), piece.factor);
@@ -170,6 +171,7 @@ void RoundPlayer::play_alone(const Piece& piece, RoundCounter& counter, PieceOut
             outcome.started.push_back({feature.mode, feature.spins, feature.factor});
         }
     }
+    modes_[piece.mode].controls = nullptr;
     features_.clear();
     given_.clear();
     triggers_used_ = 0;
@@ -245,6 +247,8 @@ Word RoundPlayer::play_given_spin(std::size_t mode, Word factor) {
 inline Word RoundPlayer::settle(std::size_t mode, const SpinQueue::Spin& spin, SpinQueue& queue,
                                 Word factor) {
     ModeState& state = modes_[mode];
+    if (state.controls != nullptr) [[unlikely]]
+        add_controls(state, spin);
     Word credits = spin.prize.credits;
     if (tables_.screens[spin.variant.screens].has_events) {
         credits = run_events(mode, spin, factor);
@@ -256,6 +260,22 @@ inline Word RoundPlayer::settle(std::size_t mode, const SpinQueue::Spin& spin, S
         state.holder->keep(queue.last_tiles(), lasting_->held);
     }
     return capped_product(credits, spin.variant.scale);
+}
+
+PYPROBE_OUT_OF_LINE void RoundPlayer::add_controls(const ModeState& state,
+                                                   const SpinQueue::Spin& spin) const {
+    const bool by_screen = tables_.screens[spin.variant.screens].by_screen;
+    const Prize first = by_screen ? spin.records.links[spin.record].prize : spin.prize;
+    const Word win =
+        capped_product(capped_product(first.credits, spin.variant.win_scale), spin.variant.scale);
+    const std::size_t used = std::min(Controls::kWeights, state.mode.counters.size() + 1);
+    for (std::size_t index = 0; index < used; ++index) {
+        const Number value = index == 0 ? 1 : state.registers[kFirstCounter + index - 1];
+        const auto weight = static_cast<Word>(std::clamp<Number>(value, 0, Controls::kHeaviest));
+        state.controls->wins[index] =
+            capped_sum(state.controls->wins[index], capped_product(win, weight));
+        state.controls->weights[index] += weight;
+    }
 }
 
 SpinQueue& RoundPlayer::choose_variant(std::size_t mode) {

@@ -20,6 +20,16 @@ struct Piece {
     auto operator<=>(const Piece&) const = default;
 };
 
+// Sums over the spins of one mode, for control variates. A spin's weights are 1 and the first
+// counters, as they stand before it, so each sum of wins has a mean that is known from its weights.
+struct Controls {
+    static constexpr std::size_t kWeights = 4;
+    static constexpr Number kHeaviest = 1 << 20;
+
+    std::array<Word, kWeights> wins{};  // Those of the first screens, before any event.
+    std::array<Word, kWeights> weights{};
+};
+
 struct PieceOutcome {
     struct Played {
         std::size_t mode;
@@ -29,6 +39,7 @@ struct PieceOutcome {
 
     std::vector<Played> modes;
     std::vector<Piece> started;
+    std::optional<Controls> controls;  // Give it a value to have those of the piece's mode.
 };
 
 class RoundPlayer {
@@ -57,9 +68,9 @@ class RoundPlayer {
         return std::span(modes_[kPaid].registers).subspan(kFirstCounter, paid_counters_);
     }
 
-    // Where no paid spin depends on an earlier one, they lie ready here. The caller may take those
-    // that award nothing, and on which no event happens.
-    SpinQueue& paid_spins() { return *modes_[kPaid].queues[0]; }
+    // Where no spin of a mode depends on an earlier one, they lie ready here. The caller may take
+    // those that award nothing, and on which no event happens.
+    SpinQueue& spins_of(std::size_t mode) { return *modes_[mode].queues[0]; }
 
     // Whether the paid spin of the last round had an event, a bonus or a jackpot.
     bool paid_event_happened() const { return paid_event_happened_; }
@@ -72,6 +83,7 @@ class RoundPlayer {
         std::vector<std::unique_ptr<SpinQueue>> queues;  // With conditions, one for each variant.
         std::vector<Number> registers;
         std::optional<Holder> holder;
+        Controls* controls = nullptr;
     };
 
     struct Feature {
@@ -98,6 +110,7 @@ class RoundPlayer {
     Word play_spin(std::size_t mode, Word factor);
     Word play_given_spin(std::size_t mode, Word factor);
     Word settle(std::size_t mode, const SpinQueue::Spin& spin, SpinQueue& queue, Word factor);
+    void add_controls(const ModeState& state, const SpinQueue::Spin& spin) const;
     SpinQueue& choose_variant(std::size_t mode);
     std::span<const std::size_t> allowed_variants(std::size_t mode);
     Word run_events(std::size_t mode, const SpinQueue::Spin& spin, Word factor);

@@ -37,6 +37,10 @@ class SpinPlayerFor final : public SpinPlayer {
         for (std::size_t reel = 0; reel < filter_.landed.size(); ++reel) {
             windows_[reel] = filter_.landed[reel].data();
         }
+        if (cascades_ && tables_.has_events && !draws_ && readings_.size() == 0 &&
+            tables_.spin.wins != Wins::kLines) {
+            wide_ = wide_areas(filter_, &listed_);
+        }
         records.readings_each = readings_.size();
         records.readings.resize(Batch::kCapacity * readings_.size());
     }
@@ -49,6 +53,10 @@ class SpinPlayerFor final : public SpinPlayer {
             const Batch& settled = draws_ ? settled_batch_ : batch;
             player_for(settled_->filter()).play(settled, prizes);
             return settled_->read(settled, records.readings.data());
+        }
+        if (wide_) {
+            wide_->play(batch, prizes);
+            return record_listed(batch.size, prizes);
         }
         if (!draws_ && readings_.size() == 0 && !(cascades_ && tables_.has_events)) {
             return player_for(filter_).play(batch, prizes);
@@ -127,6 +135,31 @@ class SpinPlayerFor final : public SpinPlayer {
     Player& player_for(const ColumnFilter& filter) {
         if (!player_) player_ = std::make_unique<Player>(filter);
         return *player_;
+    }
+
+    // What a Recorder would have written, from the list of the batch's cascades.
+    void record_listed(std::size_t spins, const PerSpin<Prize>& prizes) {
+        std::fill_n(records.cascades.begin(), spins, 0);
+        for (const Cascade& cascade : listed_) ++records.cascades[cascade.spin];
+        if (!tables_.by_screen) return;
+        records.links.assign(spins + listed_.size(), {});
+        PerSpin<Prize> before{};
+        PerSpin<std::uint32_t> newest;
+        std::iota(newest.begin(), newest.end(), 0);
+        const auto gain = [&](std::size_t spin, Prize so_far) {
+            const Prize earlier = std::exchange(before[spin], so_far);
+            return Prize{so_far.credits - earlier.credits, so_far.awards - earlier.awards};
+        };
+        auto next = static_cast<std::uint32_t>(spins);
+        for (const auto& [spin, so_far] : listed_) {
+            records.links[newest[spin]] = {gain(spin, so_far), next};
+            newest[spin] = next++;
+        }
+        for (std::size_t spin = 0; spin < spins; ++spin) {
+            records.late[spin] = {};
+            (tables_.spin.scatters_each ? records.links[newest[spin]].prize : records.late[spin]) =
+                gain(spin, prizes[spin]);
+        }
     }
 
     void land(const Batch& batch, std::size_t first, std::size_t size, const Word* keys,
@@ -208,6 +241,8 @@ class SpinPlayerFor final : public SpinPlayer {
     bool cascades_;
     bool draws_;
     std::unique_ptr<Player> player_;
+    std::vector<Cascade> listed_;
+    std::unique_ptr<WidePlayer> wide_;  // For cascades whose events read no screen.
     Batch settled_batch_{};
     Reading reading_;
     ScreenBatch screens_;

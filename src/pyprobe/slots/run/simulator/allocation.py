@@ -5,12 +5,13 @@ biased: a lucky large win would be thinned out by the further samples that it ca
 """
 
 from collections.abc import Mapping
+from functools import cache
 from math import ceil, fsum, sqrt
 
 from pyprobe.errors import BackendError, InputError, LimitError
 from pyprobe.progress import Progress
 from pyprobe.slots.game import Game
-from pyprobe.slots.round.pieces import Sample, SolvedPieces, Stratum, is_win
+from pyprobe.slots.round.pieces import Piece, Sample, SolvedPieces, Stratum, is_win
 from pyprobe.slots.run import RunOptions
 from pyprobe.slots.run.notice import Notice
 from pyprobe.slots.run.simulator.driver import MAX_ROUNDS
@@ -47,9 +48,7 @@ class Allocator:
             )
         self.seed = choose_seed(seed)
         self._player = PiecePlayer(game._rules, self.seed, settings.threads)
-        # While its spread is unknown, a stratum gets this share of the spins, times the root of
-        # how often it is played. The paid spin so takes half.
-        self._unknown_share = 0.5 / fsum(sqrt(s.chance) for s in self._player.paid_strata)
+        self._strata = cache(self._player.strata)
         notice = Notice(self.backend, "this simulation", _CHOICES)
         self._progress = notice.watching(options.progress)
         self._most_shown = 0.0
@@ -85,7 +84,7 @@ class Allocator:
             if more < self.spins:
                 break
             progress = self._shown(self.spins, more, planned)
-            pilot = self._extend(pilot.samples, shares, more, progress)
+            pilot = self._extend(pilot.samples, shares, more, progress, is_pilot=True)
 
         samples: Mapping[Stratum, Sample] = {}
         done, more = 0.0, max(min(max(planned, first), limit - self.spins), first / 2)
@@ -100,8 +99,19 @@ class Allocator:
                 return solved
 
     def _pilot(self, spins: float, progress: Progress) -> SolvedPieces:
-        shares = {s: sqrt(s.chance) * self._unknown_share for s in self._player.paid_strata}
-        return self._extend({}, shares, spins, progress)
+        shares = self._first_shares(self._player.paid, 1)
+        return self._extend({}, shares, spins, progress, is_pilot=True)
+
+    def _first_shares(self, piece: Piece, visits: float) -> dict[Stratum, float]:
+        """While the spreads are unknown, they go by the root of how often a stratum is played.
+
+        The paid spin takes half of the spins. A rare piece takes less, but not much less, since its
+        wins tend to be as large as it is rare.
+        """
+        strata, length = self._strata(piece), piece.spins or 1
+        share = 0.5 * min(1, visits * length) ** 0.25 / length
+        share /= fsum(sqrt(stratum.chance) for stratum in strata)
+        return {stratum: share * sqrt(stratum.chance) for stratum in strata}
 
     def _extend(
         self,
@@ -109,13 +119,15 @@ class Allocator:
         shares: Mapping[Stratum, float],
         spins: float,
         progress: Progress,
+        *,
+        is_pilot: bool = False,
     ) -> SolvedPieces:
         """Add samples of about so many spins, and then of any piece that has none."""
         samples = dict(known)
         sizes = {stratum: share * spins for stratum, share in shares.items()}
         while True:
             whole = {stratum: max(_FEWEST_SAMPLES, ceil(size)) for stratum, size in sizes.items()}
-            for stratum, sample in self._player.play(whole, progress).items():
+            for stratum, sample in self._player.play(whole, progress, is_pilot=is_pilot).items():
                 samples[stratum] = samples[stratum].plus(sample) if stratum in samples else sample
                 self.spins += sample.spins
             solved = SolvedPieces(samples)
@@ -127,11 +139,11 @@ class Allocator:
                 )
             if not solved.unsampled:
                 return solved
-            sizes = {}
-            for piece in solved.unsampled:
-                length = piece.spins or 1
-                share = sqrt(min(1, solved.visits[piece] * length)) * self._unknown_share
-                sizes[Stratum(piece)] = share * spins / length
+            sizes = {
+                stratum: share * spins
+                for piece in solved.unsampled
+                for stratum, share in self._first_shares(piece, solved.visits[piece]).items()
+            }
             progress = self._shown(0, 0, 1)
 
     def _shown(self, before: float, spins: float, planned: float) -> Progress:

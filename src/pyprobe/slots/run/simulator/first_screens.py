@@ -33,18 +33,36 @@ def without_first_screens(rules: Rules) -> tuple[Rules, dict[str, Fraction]]:
     return replace(rules, modes=modes), lost
 
 
+def first_screen_mean(mode: Mode) -> Fraction | None:
+    """The credits before any event, where that is the same for each spin and the core keeps it."""
+    if mode.hold is not None:
+        return None
+    total = Fraction(0)
+    for (_, spin), chance in zip(mode.variants, variant_chances(mode), strict=True):
+        is_kept = spin.cascade is None or any(event.on == "screen" for event in spin.events)
+        if spin.when or spin.keeps_levels or not is_kept or (mean := _first_mean(spin)) is None:
+            return None
+        total += chance * mean
+    return total
+
+
+def _first_mean(spin: Spin) -> Fraction | None:
+    first, multiplier = replace(spin, cascade=None, events=()), spin.multiplier
+    if why_not("means", first) is not None:
+        return None
+    if (cascade := spin.cascade) is not None:
+        multiplier *= cascade.multipliers[0]
+        if cascade.count_scatters == "last":
+            first = replace(first, scatters={})
+    try:
+        return sum(spin_means(first).credits.values(), Fraction(0)) * multiplier
+    except LimitError:
+        return None
+
+
 def _split(spin: Spin) -> tuple[Spin, Fraction]:
     # Events would read the lowered win.
-    if (cascade := spin.cascade) is None or spin.events:
-        return spin, Fraction(0)
-    first = replace(spin, cascade=None)
-    if why_not("means", first) is not None:
-        return spin, Fraction(0)
-    if cascade.count_scatters == "last":
-        first = replace(first, scatters={})
-    try:
-        mean = sum(spin_means(first).credits.values(), Fraction(0))
-    except LimitError:
+    if (cascade := spin.cascade) is None or spin.events or (mean := _first_mean(spin)) is None:
         return spin, Fraction(0)
     later = replace(cascade, multipliers=(0, *(cascade.multipliers[1:] or cascade.multipliers)))
-    return replace(spin, cascade=later), mean * cascade.multipliers[0] * spin.multiplier
+    return replace(spin, cascade=later), mean
