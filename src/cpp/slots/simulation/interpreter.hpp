@@ -27,84 +27,86 @@ inline bool checked_product(Number a, Number b, Number& result) {
     return true;
 }
 
+inline bool is_taken(Instruction::Code jump, Number a, Number b) {
+    using enum Instruction::Code;
+    if (jump <= kJumpIfAtMost) return jump == kJumpIfLess ? a < b : a <= b || jump == kJump;
+    return (a == b) == (jump == kJumpIfEqual);
+}
+
+// The instructions that few programs have. Says whether it passed.
+template <typename Host>
+bool run_rare(const Program& program, const Instruction& now, Number* registers, Host& host) {
+    using enum Instruction::Code;
+    const Number a = registers[now.a];
+    const Number b = registers[now.b];
+    switch (now.code) {
+        case kSubtract:
+            return checked_sum(a, -b, registers[now.target]);
+        case kFloorDivide:
+        case kModulo: {
+            if (b == 0) return false;
+            const bool rounded_up = a % b != 0 && (a < 0) != (b < 0);
+            registers[now.target] =
+                now.code == kModulo ? a % b + (rounded_up ? b : 0) : a / b - Number{rounded_up};
+            return true;
+        }
+        case kExactDivide:
+            if (a % b != 0) return false;
+            registers[now.target] = a / b;
+            return true;
+        case kMin:
+            registers[now.target] = std::min(a, b);
+            return true;
+        case kMax:
+            registers[now.target] = std::max(a, b);
+            return true;
+        case kDraw:
+            registers[now.target] = host.draw(program.draws[static_cast<std::size_t>(a)]);
+            return true;
+        case kSetLeft:
+            host.set_left(static_cast<Word>(a));
+            return true;
+        case kAward:
+            host.award(now.target, static_cast<Word>(a));
+            return true;
+        default:
+            return false;
+    }
+}
+
 // Runs from instruction `entry` on. Returns null, or the instruction that failed, which has
 // changed nothing. The host carries out what has an effect beyond the registers.
+// A few tests cost less than the jump through a table that a switch becomes.
 template <typename Host>
 const Instruction* run(const Program& program, std::size_t entry, Number* registers, Host& host) {
     using enum Instruction::Code;
     const Instruction* const start = program.instructions.data();
-    for (const Instruction* next = start + entry;;) {
+    for (const Instruction* next = start + entry; next->code != kStop;) {
         const Instruction& now = *next++;
         const Number a = registers[now.a];
-        const Number b = registers[now.b];
-        switch (now.code) {
-            case kStop:
-                return nullptr;
-            case kFail:
-                return &now;
-            case kJump:
-                next = start + now.target;
-                break;
-            case kJumpIfLess:
-                if (a < b) next = start + now.target;
-                break;
-            case kJumpIfAtMost:
-                if (a <= b) next = start + now.target;
-                break;
-            case kJumpIfEqual:
-                if (a == b) next = start + now.target;
-                break;
-            case kJumpIfUnequal:
-                if (a != b) next = start + now.target;
-                break;
-            case kCopy:
+        if (now.code >= kJump && now.code <= kJumpIfUnequal) {
+            if (is_taken(now.code, a, registers[now.b])) next = start + now.target;
+        } else if (now.code <= kAdd) {
+            if (now.code == kCopy) {
                 registers[now.target] = a;
-                break;
-            case kAdd:
-                if (!checked_sum(a, b, registers[now.target])) return &now;
-                break;
-            case kSubtract:
-                if (!checked_sum(a, -b, registers[now.target])) return &now;
-                break;
-            case kMultiply:
-                if (!checked_product(a, b, registers[now.target])) return &now;
-                break;
-            case kFloorDivide:
-            case kModulo: {
-                if (b == 0) return &now;
-                const bool rounded_up = a % b != 0 && (a < 0) != (b < 0);
-                registers[now.target] =
-                    now.code == kModulo ? a % b + (rounded_up ? b : 0) : a / b - Number{rounded_up};
-                break;
+            } else if (now.code == kFail ||
+                       !checked_sum(a, registers[now.b], registers[now.target])) {
+                return &now;
             }
-            case kExactDivide:
-                if (a % b != 0) return &now;
-                registers[now.target] = a / b;
-                break;
-            case kMin:
-                registers[now.target] = std::min(a, b);
-                break;
-            case kMax:
-                registers[now.target] = std::max(a, b);
-                break;
-            case kDraw:
-                registers[now.target] = host.draw(program.draws[static_cast<std::size_t>(a)]);
-                break;
-            case kSetLeft:
-                host.set_left(static_cast<Word>(a));
-                break;
-            case kAward:
-                host.award(now.target, static_cast<Word>(a));
-                break;
-            case kHappen:
+        } else if (now.code >= kHappen) {
+            if (now.code == kAllow) {
+                host.allow(now.target);
+            } else {
                 host.happen(now.target, a - registers[kWin]);
                 registers[kWin] = a;
-                break;
-            case kAllow:
-                host.allow(now.target);
-                break;
+            }
+        } else if (now.code == kMultiply
+                       ? !checked_product(a, registers[now.b], registers[now.target])
+                       : !run_rare(program, now, registers, host)) {
+            return &now;
         }
     }
+    return nullptr;
 }
 
 }  // namespace pyprobe::slots::simulation

@@ -145,7 +145,8 @@ void RoundPlayer::play_rounds(RoundCounter& counter, Word rounds) {
     for (; rounds > 0; --rounds) play_round(counter);
 }
 
-void RoundPlayer::play_alone(const Piece& piece, RoundCounter& counter, PieceOutcome& outcome) {
+PYPROBE_HOT_LOOP void RoundPlayer::play_alone(const Piece& piece, RoundCounter& counter,
+                                              PieceOutcome& outcome) {
     counter_ = &counter;
     spins_awarded_ = 0;
     outcome.modes.clear();
@@ -262,8 +263,7 @@ inline Word RoundPlayer::settle(std::size_t mode, const SpinQueue::Spin& spin, S
     return capped_product(credits, spin.variant.scale);
 }
 
-PYPROBE_OUT_OF_LINE void RoundPlayer::add_controls(const ModeState& state,
-                                                   const SpinQueue::Spin& spin) const {
+inline void RoundPlayer::add_controls(const ModeState& state, const SpinQueue::Spin& spin) const {
     const bool by_screen = tables_.screens[spin.variant.screens].by_screen;
     const Prize first = by_screen ? spin.records.links[spin.record].prize : spin.prize;
     const Word win =

@@ -25,6 +25,8 @@ _FEWEST_SAMPLES = 32
 # Of the spins, so much goes by how often a stratum is played, and as much by the root of that.
 # It covers those in which the pilot missed the wins that matter.
 _SAFE_SHARE = 0.075
+# A spin of a whole feature takes about so many times as long as one that is sampled by itself.
+_FEATURE_COST = 2.5
 _FIRST_LOOK = 1 << 22
 _LONGEST_ALIKE = 1 << 29
 _GROWTH = 8
@@ -56,7 +58,8 @@ class Allocator:
         """All that were played, the pilot's too."""
 
     def sample(self, spins: int) -> SolvedPieces:
-        pilot = self._pilot(spins * _PILOT_SHARE, self._shown(0, spins * _PILOT_SHARE, spins))
+        tried = _pilot_spins(spins)
+        pilot = self._pilot(tried, self._shown(0, tried, spins))
         rest = max(spins - self.spins, spins / 2)
         return self._extend({}, _shares(pilot), rest, self._shown(spins - rest, rest, spins))
 
@@ -75,12 +78,12 @@ class Allocator:
             return min(spins, limit)
 
         first = min(_FIRST_LOOK, limit)
-        pilot = self._pilot(first * _PILOT_SHARE, self._shown(0, 0, 1))
+        pilot = self._pilot(_pilot_spins(first), self._shown(0, 0, 1))
         while True:
             shares = _shares(pilot)
             parts = pilot.mean(is_win).variances.items()
             planned = needed(fsum(v * pilot.samples[s].size / shares[s] for s, v in parts if v))
-            more = min(planned * _PILOT_SHARE, _GROWTH * self.spins) - self.spins
+            more = min(_pilot_spins(planned), _GROWTH * self.spins) - self.spins
             if more < self.spins:
                 break
             progress = self._shown(self.spins, more, planned)
@@ -157,13 +160,19 @@ class Allocator:
         return show
 
 
+def _pilot_spins(spins: float) -> float:
+    """The pilot is lost, and the noise that it leaves in the shares costs about 1 ÷ its size."""
+    return _PILOT_SHARE * min(spins, sqrt(spins * _FIRST_LOOK))
+
+
 def _shares(pilot: SolvedPieces) -> dict[Stratum, float]:
     """Each stratum's samples for one spin of the whole, mostly by Neyman's rule."""
     samples, variances = pilot.samples, pilot.mean(is_win).variances
-    costs = {stratum: sample.spins / sample.size for stratum, sample in samples.items()}
+    lengths = {stratum: sample.spins / sample.size for stratum, sample in samples.items()}
+    costs = {s: length * (_FEATURE_COST if s.piece.spins else 1) for s, length in lengths.items()}
 
     def normalised(weights: Mapping[Stratum, float]) -> dict[Stratum, float]:
-        total = fsum(weight * costs[stratum] for stratum, weight in weights.items())
+        total = fsum(weight * lengths[stratum] for stratum, weight in weights.items())
         return {stratum: weight / total for stratum, weight in weights.items()}
 
     often = normalised({s: pilot.plays(s) for s in samples})
