@@ -93,7 +93,8 @@ def race(benchmark, pytestconfig, other_build):
     `scale` extrapolates from a part of the job. `target` is the wanted ratio to the case's
     `baseline` row, and `guide` the wanted time in seconds. `spins` turns an outside program's
     rate into a time. `speedup` is the wanted ratio to the build given with --against. `holds`
-    says whether the result meets a target of another kind, which the answer should state.
+    says whether the result meets a target of another kind, which the answer should state. A row
+    that is `alone` is not run on the other build.
     """
 
     def run(
@@ -109,10 +110,11 @@ def race(benchmark, pytestconfig, other_build):
         spins=None,
         speedup=Row.speedup,
         holds=lambda result: True,
+        alone=False,
     ):
         if pytestconfig.getoption("take_turns"):
             return take_turns(call, answer)
-        other = None if any(peer in runner for peer in PEERS) else other_build()
+        other = None if alone or any(peer in runner for peer in PEERS) else other_build()
         benchmark.group = case
         result = benchmark.pedantic(call, setup=other and other.take_turn, rounds=rounds)
         if benchmark.stats:

@@ -42,6 +42,7 @@ def race_scan(race, name, played, backend, spins=SPINS):
         lambda counts: (
             f"{sum(wins.mean * wins.total for wins in counts[0].joint.values())} credits"
         ),
+        alone=True,
         baseline=backend == "cython",
         target=1 if backend == "cpp" else None,
     )

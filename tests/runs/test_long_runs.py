@@ -9,6 +9,7 @@ import time
 import warnings
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from math import prod
 
 import pytest
 from click.testing import CliRunner
@@ -131,19 +132,33 @@ def test_a_merge_that_shows_no_progress_gives_only_a_lower_bound(clock, monkeypa
     assert str(found) == f"more than {estimate.WATCH_SECONDS:g} seconds (an estimate)"
 
 
-def test_a_scan_is_estimated_without_its_setup_or_its_undrawn_stops(clock, monkeypatch):
+def test_a_scan_is_estimated_without_its_setup_and_from_several_places(clock, monkeypatch):
     def scan(subject, box, settings, progress):
-        drawn = 1
-        for reel, span in zip(subject.spin.reels, box, strict=True):
-            drawn *= sum(reel.weights[span.start : span.stop])
-        clock[0] += 0.003 + drawn / 10**6
+        seconds = {"A": 500, "B": 1500}[subject.spin.reels[0].symbols[0]]
+        for step in range(20 * seconds):
+            clock[0] += 0.05
+            progress(max(0, step - 1) / 20 / seconds)
 
     monkeypatch.setattr(kernels, "scan", scan)
-    game = quiet_game(line_game(200, weights=[[1, 0] * 100] * 5))
-    found = slots.estimate_time(game, method="scan", threads=1)
-    assert found.seconds == pytest.approx(100**5 / 10**6, rel=0.01)
+    spec = line_game(200, weights=[[1, 0] * 100] * 5)
+    spec["reels"][0] = ["A", "C"] * 50 + ["B", "C"] * 50
+    found = slots.estimate_time(quiet_game(spec), method="scan")
+    assert found.seconds == pytest.approx(1000, rel=0.11)
+    assert clock[0] < 1.5
     assert (found.method, found.combinations, found.at_least) == ("scan", 200**5, False)
     assert pickle.loads(pickle.dumps(found)) == found
+
+
+def test_falling_draws_are_timed_to_the_end_on_a_part_of_the_cycle(clock, monkeypatch):
+    def scan(subject, box, settings, progress):
+        clock[0] += prod(map(len, box)) / 10**4
+
+    monkeypatch.setattr(kernels, "scan", scan)
+    game = quiet_game(
+        line_game(40, cascade={}, wilds=0)
+        | {"reveals": {"G": {"into": {"A": 1, "B": 1}, "per": "cell"}}}
+    )
+    assert slots.estimate_time(game, method="scan").seconds == pytest.approx(40**5 / 10**4)
 
 
 def test_a_run_in_parts_is_estimated_from_them(tmp_path):

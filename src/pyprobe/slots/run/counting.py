@@ -29,8 +29,9 @@ Methods = Used | Literal["mixed"]
 Wanted = tuple[Spin, Request, str]
 """A spin, what to count of it, and its place in the game for messages."""
 
-# A scan of fewer stop combinations is not worth timing first.
-_QUICK_SCAN = {"cpp": 2 * 10**8, "cython": 3 * 10**7, "python": 10**4}
+# So many stop combinations take 20 s or so at the least. A smaller scan is not worth a trial of a
+# second, and is judged by its progress.
+_QUICK_SCAN = {"cpp": 10**10, "cython": 10**9, "python": 3 * 10**5}
 
 # A feature with state asks for hundreds of small counts. One that ends within this time is not
 # worth a trip to a worker, or a record in the checkpoint.

@@ -1,21 +1,25 @@
-"""Timing a scan from a small sample of it."""
+"""Timing a scan from short samples of it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from heapq import nlargest
 from random import Random
+from statistics import fmean
 from time import perf_counter
 
-from pyprobe.backends.selector import thread_count
+from pyprobe.slots.model.rules import Reel
 from pyprobe.slots.run import kernels
 from pyprobe.slots.run.boxes import size, take
 from pyprobe.slots.run.options import Settings
 from pyprobe.slots.run.pace import CutShortError
-from pyprobe.slots.spin.counts import Box
+from pyprobe.slots.spin.counts import Box, whole_box
+from pyprobe.slots.spin.translation import Translation
 
 _TIMED_SPINS = 3
-_SAMPLES = 12
-_LONGEST_TRIAL_SECONDS = 0.4
-_TRIAL_SHARE = 0.02
+_SAMPLE_SECONDS = 0.09  # Two of the C++ core's reports of progress.
+_TRIAL_SECONDS = 1.0
+# Steps of this share of a circle spread evenly round it, however many are taken.
+_GOLDEN_STEP = 0.618034
 
 
 def scans_seconds(subjects: Sequence[kernels.Countable], settings: Settings) -> float:
@@ -27,51 +31,55 @@ def scans_seconds(subjects: Sequence[kernels.Countable], settings: Settings) -> 
 
 
 def _scan_seconds(subject: kernels.Countable, settings: Settings) -> float:
-    """Time a few boxes, spread over the cycle, on one thread."""
-    alone = settings._replace(threads=1)
-    random = Random(0)
-    # A stop of weight 0 costs no time, so samples start on the others and count only those.
-    drawn = [[i for i, weight in enumerate(reel.weights) if weight] for reel in subject.spin.strips]
-    whole = tuple(range(len(stops)) for stops in drawn)
+    """Start the scan at several places, since some stops cost far more than others."""
+    random, start = Random(0), perf_counter()
+    first, *others = subject.spin.strips
+    samples: list[float] = []
+    while not samples or perf_counter() - start < min(_TRIAL_SECONDS, fmean(samples)):
+        strips = [_turned(first, len(samples) * _GOLDEN_STEP % 1)]
+        strips += [_turned(reel, random.random()) for reel in others]
+        turned = kernels.prepare(subject.spin.with_strips(strips), subject.label, subject.request)
+        samples.append(_sample(turned, settings))
+    return fmean(samples)
 
-    def timed(wanted: int) -> tuple[int, float]:
-        shape, _ = take(whole, wanted, range(len(whole)))
-        box: Box = ()
-        for span, stops in zip(shape, drawn, strict=True):
-            first = random.randrange(len(stops) - len(span) + 1)
-            box += (range(stops[first], stops[first + len(span) - 1] + 1),)
-        return size(shape), _seconds_for(subject, box, alone)
 
-    is_native = (
-        settings.backend.name != "python" and kernels.scan_method(subject, settings) == "scan"
+def _turned(reel: Reel, place: float) -> Reel:
+    """The same reel, begun at this share of its columns. A kernel goes by height, then by stop."""
+    drawn = [stop for stop, weight in enumerate(reel.weights) if weight]
+    height, index = divmod(int(place * len(reel.heights) * len(drawn)), len(drawn))
+    stop = drawn[index]
+    return replace(
+        reel,
+        symbols=reel.symbols[stop:] + reel.symbols[:stop],
+        weights=reel.weights[stop:] + reel.weights[:stop],
+        heights=reel.heights[height:] + reel.heights[:height],
     )
-    threads = min(settings.threads, thread_count(None)) if is_native else 1
-    setup = min(timed(1)[1] for _ in range(2))
-    if setup > _LONGEST_TRIAL_SECONDS:  # With drawn heights, one set of stops is many spins.
-        return setup * size(whole) / threads
-    wanted, samples, spent = 1, 0, 0.0
-    while True:
-        points, seconds = timed(wanted)
-        if points == size(whole):
-            return seconds
-        samples, spent = samples + 1, spent + max(seconds - setup, seconds / 4)
-        estimate = spent / samples * (size(whole) / points) / threads
-        # A longer run is worth a longer trial. Samples must be large, as a kernel starts slowly,
-        # and many, as some stops cost far more than others.
-        budget = min(_LONGEST_TRIAL_SECONDS, _TRIAL_SHARE * estimate)
-        if spent / samples < max(setup, budget / _SAMPLES / 2):
-            wanted, samples, spent = 3 * points, 0, 0.0
-        elif spent >= budget:
-            return estimate
+
+
+def _sample(subject: kernels.Countable, settings: Settings) -> float:
+    """The whole cycle is begun, as a kernel's set-up and its way of counting depend on the size."""
+    whole, translation = whole_box(subject.spin), subject.translation
+    if not (isinstance(translation, Translation) and translation.draws_in_falling):
+        return _seconds_for(subject, whole, settings)
+    # Such a spin is counted several times over, and the first count tells little of the last.
+    box = take(whole, 1, range(len(whole)))[0]
+    while (seconds := _seconds_for(subject, box, settings)) < _SAMPLE_SECONDS / 3 and box != whole:
+        box = take(whole, 3 * size(box), range(len(whole)))[0]
+    return seconds * size(whole) / size(box)
 
 
 def _seconds_for(subject: kernels.Countable, box: Box, settings: Settings) -> float:
-    """The time that a box takes or, if that is too long for a sample, would take."""
+    """The time that a box takes or, by its pace once it is set up, would take."""
     start = perf_counter()
+    since = earlier = 0.0
 
     def watch(done: float) -> None:
-        if done and perf_counter() - start > _LONGEST_TRIAL_SECONDS / 2:
-            raise CutShortError((perf_counter() - start) / done)
+        nonlocal since, earlier
+        now = perf_counter()
+        if not earlier:
+            since, earlier = now, done
+        elif now - since > _SAMPLE_SECONDS and done > earlier:
+            raise CutShortError(now - start + (1 - done) * (now - since) / (done - earlier))
 
     try:
         kernels.scan(subject, box, settings, watch)

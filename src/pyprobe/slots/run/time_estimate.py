@@ -34,7 +34,7 @@ _FIGURES_FACTOR = 2.5  # With long fractions, a report's figures take longer tha
 class TimeEstimate:
     """An estimate of the time that `analyze` would take on this machine.
 
-    `seconds` is the estimate; expect it to be out by up to a factor of about two. `at_least` is
+    `seconds` is the estimate; expect it to be out by up to a factor of about 1.5. `at_least` is
     true where a trial showed too little progress to judge, so that `seconds` is only a lower
     bound. `backend`, `method` and `threads` say what would run, and `combinations` is the number
     of stop combinations that it would cover.
@@ -67,7 +67,7 @@ def estimate_time(
 ) -> TimeEstimate:
     """Estimate how long `analyze` would take with these options, from a short trial.
 
-    The trial of a scan takes a fraction of a second, and that of a merge a few seconds.
+    The trial of a scan takes about a second, and that of a merge a few seconds.
     """
     game = to_game(game, "estimate_time")
     options = RunOptions(backend=backend, threads=threads, method=method, memory_mb=memory_mb)
