@@ -19,7 +19,7 @@ def tumble():
 
 
 CASES = {
-    "merge, wild lines": (lambda: resized("wild-5x4-40-300", 600), {}),
+    "merge, wild lines": (lambda: resized("wild-5x4-40-300"), {}),
     "merge, ways": (HARD["6x5 ways, 15% multiplier wilds"], {}),
     "merge, cascades": (lambda: resized("lines-5x3-20-250", 300, cascade={}), {}),
     "tumble": (tumble, {}),

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from pyprobe.slots.model.rules import NO_PRIZE, Spin
-from pyprobe.slots.reference.tiles import Cell, Tiles, found_as, size_of
+from pyprobe.slots.reference.tiles import Cell, Tiles, found_as, size_of_all
 from pyprobe.slots.reference.wins import Board, Win, fitted_targets, own_win, paying, target_win
 from pyprobe.slots.spin.counts import Source
 
@@ -31,7 +31,7 @@ def scatter_wins(spin: Spin, tiles: Tiles) -> list[Win]:
         cells = [
             c for c, tile in tiles.items() if tile.symbol in symbols and scatter.on_reels[c[0]]
         ]
-        count = sum(size_of(spin, tiles[cell].symbol) for cell in cells)
+        count = size_of_all(spin, tiles, cells)
         if scatter.prizes[count] != NO_PRIZE:
             wins.append(Win(Source("scatter", name), count, scatter.prizes[count], tuple(cells)))
     return wins

@@ -1,6 +1,6 @@
 """A screen as the reference holds it: what lies on each cell."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple, TypeVar
 
 from pyprobe.exact import Exact
@@ -77,3 +77,7 @@ def found_as(spin: Spin, symbols: frozenset[str]) -> frozenset[str]:
 def size_of(spin: Spin, symbol: str) -> int:
     """The number of cells that one cell with this symbol counts as."""
     return spin.counts_as[symbol].count if symbol in spin.counts_as else 1
+
+
+def size_of_all(spin: Spin, tiles: Tiles, cells: Sequence[Cell]) -> int:
+    return sum(size_of(spin, tiles[c].symbol) for c in cells) if spin.counts_as else len(cells)

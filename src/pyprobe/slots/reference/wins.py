@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from pyprobe.exact import Exact
 from pyprobe.slots.model.rules import NO_PRIZE, Prize, Spin
-from pyprobe.slots.reference.tiles import Cell, Tiles, counted_as, once_for_each, size_of
+from pyprobe.slots.reference.tiles import Cell, Tiles, counted_as, once_for_each, size_of_all
 from pyprobe.slots.spin.counts import Source
 
 
@@ -45,9 +45,7 @@ class Board(NamedTuple):
         return [self.tiles[cell].symbol for cell in cells]
 
     def size(self, cells: Sequence[Cell]) -> int:
-        if not self.spin.counts_as:
-            return len(cells)
-        return sum(size_of(self.spin, self.tiles[cell].symbol) for cell in cells)
+        return size_of_all(self.spin, self.tiles, cells)
 
 
 def fits(spin: Spin, symbol: str, target: str) -> bool:
