@@ -123,11 +123,11 @@ def spin_wins_sheet(result: Figures) -> Sheet:
     sheet.header("Credits", "Hits", "Chance", "Odds, 1 in", *["Exact hits"] * long, left=())
     for outcome, hits in zip(credits.outcomes[:listed], credits.weights, strict=False):
         chance = Fraction(hits, credits.total)
-        sheet.add(
+        sheet.add_values(
             Styled(outcome, "" if isinstance(outcome, int) else "general"),
             Styled(hits, "computed"),
             Styled(chance, "computed chance"),
-            Styled(1 / chance, "computed odds"),
+            Styled(Fraction(credits.total, hits), "computed odds"),
             *[Styled(exact_text(hits), "computed right")] * long,
         )
     return sheet

@@ -95,6 +95,11 @@ class Sheet:
         self.row += 1
         return [self.put(self.row - 1, column, cell) for column, cell in enumerate(cells)]
 
+    def add_values(self, *cells: Styled) -> None:
+        """As `add`, for the rows of a long list of values that no formula refers to."""
+        self.cells.update(((self.row, column), cell) for column, cell in enumerate(cells))
+        self.row += 1
+
     def next_cell(self, column: int, value: object) -> Ref:
         """A cell of the row that is about to be added."""
         return Ref(self.name, self.row, column, value)
