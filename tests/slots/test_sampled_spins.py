@@ -10,7 +10,7 @@ from pyprobe import InputError, LimitError, PyprobeWarning, slots
 from pyprobe.backends.selector import why_missing
 from pyprobe.errors import BackendError
 from pyprobe.reports.json_output import figure
-from pyprobe.slots.run.simulator import allocation
+from pyprobe.slots.run.simulator import allocation, piece_player
 from tests.slots.random_games import quiet_game, random_game
 from tests.slots.random_modern_games import random_modern_game
 from tests.slots.test_simulation import COINS, EVERY_DRAW
@@ -118,6 +118,37 @@ def test_first_screens_count_in_full_though_they_are_not_sampled(count_scatters)
     for mode, known in zip(sampled(game, 10**6).modes, slots.analyze(game).modes, strict=True):
         assert_near(mode.rtp, known.rtp)
         assert mode.rtp.standard_error < known.rtp / 50
+
+
+@pytest.mark.parametrize("count_scatters", [None, "last", "each"])
+def test_a_features_first_screens_control_its_wins(count_scatters, monkeypatch):
+    grow = {"when": "win > 0", "multiply": "factor", "set": {"factor": "min(factor + 1/2, 3)"}}
+    spec = GROWING | {
+        "scatters": {"S": {"pays": {2: 1}, "spins": {3: [{"spins": 4, "multiplier": "15/2"}]}}},
+        "modes": {
+            "free": {
+                "retrigger": False,
+                "counters": {"factor": 1},
+                "events": [grow | {"on": "screen" if count_scatters else "spin"}],
+                "variants": [{"weight": 3}, {"weight": 1, "multiplier": "3/2"}],
+            }
+        },
+    }
+    if count_scatters:
+        spec["cascade"] = {"multipliers": [2, 1], "count_scatters": count_scatters}
+    exact = slots.analyze(quiet_game(spec)).modes[1].rtp
+    controlled = sampled(spec, 400_000).modes[1]
+    assert_near(controlled.rtp, exact)
+    monkeypatch.setattr(piece_player, "first_screen_mean", lambda mode: None)
+    plain = sampled(spec, 400_000).modes[1]
+    assert controlled.rtp.standard_error < 0.8 * plain.rtp.standard_error
+
+
+def test_wins_too_large_for_the_controls_are_sampled_without_them():
+    counters = {"factor": 1, "large": 10**6}
+    free = GROWING["modes"]["free"] | {"counters": counters, "pays": {"A": {3: 10**14}}}
+    spec = GROWING | {"modes": {"free": free}}
+    assert_near(sampled(spec, 200_000).rtp, slots.rtp(quiet_game(spec)))
 
 
 def test_reels_with_too_many_kinds_of_column_still_give_the_right_rtp():

@@ -66,6 +66,50 @@ def test_every_level_plays_the_same_rounds(seed, monkeypatch):
     assert all(totals == portable for totals in others)
 
 
+def area_game(seed):
+    """Of up to 8 × 8 cells, with each key that the player of whole screens must know."""
+    rng = random.Random(seed)
+    wins, reels = ("ways", "anywhere", "clusters")[seed % 3], rng.randint(3, 8)
+    rows = [rng.randint(3, 8)] * reels
+    least = {"ways": 3, "anywhere": sum(rows) // 4 + 1, "clusters": rng.randint(2, 6)}[wins]
+    if wins == "ways" and rng.random() < 0.5:
+        rows = [{1: 1, 3: 2, 8: 1}] * reels
+    names = list("ABCDEFGHIJ"[: rng.choice([5, 10])])
+    if wins == "ways":
+        pays = {name: {least: rng.randint(1, 9)} for name in names}
+    else:
+        pays = {name: {least: rng.randint(1, 9), f"{least + 2}+": 20} for name in names}
+    if rng.random() < 0.25:
+        pays["W"] = {least: 50}
+    keys = {
+        "wins": wins,
+        "rows": rows,
+        "reels": [
+            [*rng.choices([*names, *names, "W", "V", "S"], k=rng.choice([9, 40])), *"-" * 8]
+            for _ in range(reels)
+        ],
+        "pays": pays,
+        "wilds": {"W": {"multiplier": rng.choice([1, 3, 31, 32])}, "V": {}},
+        "wild_multipliers": rng.choice(["product", "product", "sum", "largest"]),
+        "scatters": {"S": {"pays": {2: 3}, "spins": {4: 2}}},
+        "modes": {"free": {"retrigger": False}},
+    }
+    if seed % 4:
+        keys["cascade"] = {"multipliers": [1, 2, 5], "count_scatters": rng.choice(["last", "each"])}
+        on = rng.choice(["screen", "spin"])
+        grow = {"on": on, "when": "win > 0", "multiply": "x", "set": {"x": "x + 1 + cascades"}}
+        keys["modes"]["free"] |= {"counters": {"x": 1}, "events": [grow]}
+    return quiet_game(keys)
+
+
+@pytest.mark.parametrize("seed", range(48))
+def test_every_level_plays_whole_screens_alike(seed, monkeypatch):
+    job = RoundsJob(make_plan(area_game(seed)._rules), seed, range(1500), True)
+    portable, *others = at_each_level(monkeypatch, lambda: job.run((job.rounds,), 1, None))
+    assert portable.hits
+    assert all(totals == portable for totals in others)
+
+
 @pytest.mark.parametrize("name", ["lines", "cascades", "clusters", "ways"])
 def test_every_level_simulates_an_example_alike(name, monkeypatch):
     game = slots.example(name)
@@ -75,10 +119,10 @@ def test_every_level_simulates_an_example_alike(name, monkeypatch):
     assert len(set(results)) == 1
 
 
-@pytest.mark.parametrize("weight", [1, 700, 1329])
+@pytest.mark.parametrize("weight", [13, 14, 700, 1979])
 def test_every_level_draws_a_long_stream_alike(weight, monkeypatch):
-    """Where the product of the reels' totals nears 2^60, up to one word in 16 is drawn again."""
-    keys = {"reels": [{"A": weight, "B": weight + 1, "C": 1300}] * 5}
+    """The product of the reels' totals lies beside 2^32, or so near 2^60 that many words fail."""
+    keys = {"reels": [{"A": weight, "B": weight + 1, "C": 57 if weight < 20 else 1}] * 5}
     game = quiet_game(keys | {"pays": {"A": {"2+": 7}, "B": {"3+": 5000}}})
     results = at_each_level(
         monkeypatch, lambda: slots.simulate(game, rounds=140_000, seed=2, backend="cpp")

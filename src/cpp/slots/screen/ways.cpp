@@ -178,6 +178,11 @@ void Ways::read_target(const Target& target, const CellSet& fitting, Reading& re
     const auto pay = [&](const CellSet& part) {
         add_ways(win, sums, part, target.prizes[length].credits, true);
     };
+    if (wilds.own_rows().empty()) {
+        pay(fitting);
+        return reading.note(win);
+    }
+    // Ways of wilds alone count only if none of them has a row of its own.
     const CellSet plain = fitting & ~sums.wilds_where(fitting, [](const Wild&) { return true; });
     const CellSet alone = sums.split_by_first(fitting, plain, pay);
     const CellSet rowless = sums.wilds_where(alone, [](auto& wild) { return wild.prizes.empty(); });

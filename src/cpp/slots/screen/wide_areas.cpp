@@ -48,6 +48,16 @@ PYPROBE_AVX512 Word cells_with(const Bytes& table, const Grid& grid) {
     return _mm512_movepi8_mask(pick(load(&table), load(&grid)));
 }
 
+// Where the multipliers on a way multiply, a wild makes as many ways as its multiplier says.
+bool multiplies_ways(const SpinTables& tables) {
+    // The ways of a reel's eight cells must fit a byte.
+    const auto fits = [](const Wild& wild) {
+        return wild.prizes.empty() && wild.multiplier >= 1 && wild.multiplier < 32;
+    };
+    return tables.wins == Wins::kWays && tables.combine == Combine::kProduct &&
+           Wilds(tables).special().any() && std::ranges::all_of(tables.wilds, fits);
+}
+
 // Each step runs over all the spins still in play, with no branch that depends on one of them.
 class WideAreas final : public WidePlayer {
   public:
@@ -257,16 +267,24 @@ class WideAreas final : public WidePlayer {
         const Find* const finds = finds_.data();
         const Prize* const* const pays = pays_.data();
         const std::size_t reels = tables_.reels.size();
+        for (std::size_t index = 0; index < listed_ && !ways_of_.empty(); ++index) {
+            const __m512i each =
+                pick(load(&ways_of_[set_of(finds[index])]), load(&grids_[slot_of(finds[index])]));
+            _mm_storeu_si64(&ways_[index],
+                            _mm512_maskz_cvtepi64_epi8(0xff, _mm512_sad_epu8(each, __m512i{})));
+        }
         for (std::size_t first = 0, end = listed_; first < end; first += 8) {
             const __m512i fitting = load(&cells_[first]);
             __m512i number = _mm512_set1_epi64(1);
             __m512i whole = _mm512_set1_epi64(0xff);
             __m512i reached{};
+            __m512i by_reel = ways_of_.empty() ? __m512i{} : load(&ways_[first]);
             __mmask8 goes_on = 0xff;
-            for (std::size_t reel = 0; reel < reels; ++reel, whole <<= 8) {
+            for (std::size_t reel = 0; reel < reels; ++reel, whole <<= 8, by_reel >>= 8) {
                 goes_on = _mm512_mask_test_epi64_mask(goes_on, fitting, whole);
-                number = _mm512_mask_mul_epu32(number, goes_on, number,
-                                               _mm512_popcnt_epi64(fitting & whole));
+                const __m512i here =
+                    ways_of_.empty() ? _mm512_popcnt_epi64(fitting & whole) : by_reel & 0xff;
+                number = _mm512_mask_mullo_epi64(number, goes_on, number, here);
                 reached = _mm512_mask_or_epi64(reached, goes_on, reached, whole);
             }
             Grid numbers, reaches;
@@ -395,6 +413,10 @@ class WideAreas final : public WidePlayer {
     Tops starts_{};
     Tops periods_{};
 
+    // Only where wilds multiply ways.
+    std::vector<Bytes> ways_of_;  // By row of pays and symbol.
+    std::vector<Word> ways_;      // By find, a byte for each reel.
+
     Bytes special_;
     bool has_special_;
     std::unique_ptr<SymbolWins> reader_;
@@ -406,7 +428,7 @@ WideAreas::WideAreas(const ColumnFilter& filter, std::vector<Cascade>* cascades)
     : tables_(filter.tables),
       cascades_(cascades),
       special_(table_of(Wilds(tables_).special())),
-      has_special_(Wilds(tables_).special().any()),
+      has_special_(Wilds(tables_).special().any() && !multiplies_ways(tables_)),
       reader_(area_wins(tables_, filter.simd)),
       screens_(has_special_ ? kMostSlots : 0),
       readings_(screens_.size()) {
@@ -420,6 +442,14 @@ WideAreas::WideAreas(const ColumnFilter& filter, std::vector<Cascade>* cascades)
             tests_.back().reels[bit] = kEachByte >> 8 * (8 - row.least);
     }
     make_room(pays_.size() * Batch::kCapacity);
+    for (std::size_t row = 0; row < pays_.size() && multiplies_ways(tables_); ++row) {
+        const Wilds wilds(tables_);
+        ways_of_.push_back(bytes_of([&](std::size_t symbol) {
+            const Wild* const wild = wilds.of(static_cast<Symbol>(symbol));
+            return symbols_[row][symbol] == 0 ? 0 : wild != nullptr ? wild->multiplier : 1;
+        }));
+        ways_.resize(finds_.size());
+    }
     for (const Scatter& scatter : tables_.scatters) {
         Word counted = 0;
         for (std::size_t reel = 0; reel < tables_.reels.size(); ++reel) {

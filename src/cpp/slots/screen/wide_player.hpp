@@ -28,9 +28,9 @@ struct Cascade {
 // once. What a line pays is still up to LineRules.
 std::unique_ptr<WidePlayer> wide_lines(const ColumnFilter& filter);
 
-// Ways, anywhere and clusters. A register holds a whole screen, or the cells of eight wins. Screens
-// on which a wild changes a win are still up to the reader. Each batch leaves its cascades in
-// the list, if there is one, with those of each spin in their order.
+// Ways, anywhere and clusters. A register holds a whole screen, or the cells of eight wins. Most
+// screens on which a wild changes a win are still up to the reader. Each batch leaves its cascades
+// in the list, if there is one, with those of each spin in their order.
 std::unique_ptr<WidePlayer> wide_areas(const ColumnFilter& filter,
                                        std::vector<Cascade>* cascades = nullptr);
 

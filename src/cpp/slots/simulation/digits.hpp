@@ -1,6 +1,8 @@
 // Taking the reels' tickets, one reel at a time, out of a batch of random words.
 #pragma once
 
+#include <functional>
+#include <numeric>
 #include <type_traits>
 
 #include "slots/screen/column_filter.hpp"
@@ -54,24 +56,50 @@ PYPROBE_AVX2 inline void split_words(std::true_type, const Word* words, const Wo
     }
 }
 
+// The masked intrinsics are the same instructions; the others make GCC 12 warn.
+PYPROBE_AVX512 inline __m512i low_halves_times(__m512i words, Word total) {
+    return _mm512_maskz_mul_epu32(0xff, words, _mm512_set1_epi64(static_cast<long long>(total)));
+}
+
+PYPROBE_AVX512 inline __m512i high_half(__m512i words) {
+    return _mm512_maskz_srli_epi64(0xff, words, 32);
+}
+
+// Of fewer than 2³² tickets, a word's high half gives the same one, if it takes the low's carry.
+PYPROBE_AVX512 inline __m512i shortened(const Word* eight, Word tickets) {
+    const __m512i words = _mm512_loadu_si512(eight);
+    const __m512i rest =
+        _mm512_maskz_mov_epi32(0x5555, low_halves_times(high_half(words), tickets));
+    return high_half(words) + high_half(rest + high_half(low_halves_times(words, tickets)));
+}
+
 // Sixteen spins at a time.
 PYPROBE_AVX512 inline void split_words(Avx512, const Word* words, const Word* totals,
                                        std::size_t reels, Batch& batch) {
-    // The masked intrinsics are the same instructions; the others make GCC 12 warn.
-    constexpr __mmask8 kAll = 0xff;
     const __m512i high_halves =
         _mm512_setr_epi32(1, 3, 5, 7, 9, 11, 13, 15, 17, 19, 21, 23, 25, 27, 29, 31);
-    for (std::size_t spin = 0, size = batch.size; spin < size; spin += 16) {
+    const std::size_t size = batch.size;
+    const Word product = std::accumulate(totals, totals + reels, Word{1}, std::multiplies());
+    for (std::size_t spin = 0; spin < size && product >> 32 == 0; spin += 16) {
+        __m512i a = shortened(&words[spin], product);
+        __m512i b = shortened(&words[spin + 8], product);
+        for (std::size_t reel = 0; reel < reels; ++reel) {
+            a = low_halves_times(a, totals[reel]);
+            b = low_halves_times(b, totals[reel]);
+            _mm512_storeu_si512(&batch.columns[reel][spin],
+                                _mm512_permutex2var_epi32(a, high_halves, b));
+        }
+    }
+    for (std::size_t spin = 0; spin < size && product >> 32 != 0; spin += 16) {
         __m512i low_a = _mm512_loadu_si512(&words[spin]);
         __m512i low_b = _mm512_loadu_si512(&words[spin + 8]);
-        __m512i high_a = _mm512_maskz_srli_epi64(kAll, low_a, 32);
-        __m512i high_b = _mm512_maskz_srli_epi64(kAll, low_b, 32);
+        __m512i high_a = high_half(low_a);
+        __m512i high_b = high_half(low_b);
         for (std::size_t reel = 0; reel < reels; ++reel) {
-            const __m512i total = _mm512_set1_epi64(static_cast<long long>(totals[reel]));
+            const Word total = totals[reel];
             const auto step = [&](__m512i& low, __m512i& high) PYPROBE_AVX512 {
-                low = _mm512_maskz_mul_epu32(kAll, low, total);
-                high = _mm512_add_epi64(_mm512_maskz_mul_epu32(kAll, high, total),
-                                        _mm512_maskz_srli_epi64(kAll, low, 32));
+                low = low_halves_times(low, total);
+                high = _mm512_add_epi64(low_halves_times(high, total), high_half(low));
             };
             step(low_a, high_a);
             step(low_b, high_b);
