@@ -16,6 +16,19 @@ def portion(progress: Progress | None, start: float, share: float) -> Progress |
     return lambda done: progress(min(1.0, start + done * share))
 
 
+def never_falling(progress: Progress | None, most: float = 1.0) -> Progress | None:
+    """The callback for a job that may start again or grow. It never shows more than `most`."""
+    if progress is None:
+        return None
+    shown = 0.0
+
+    def show(done: float) -> None:
+        nonlocal shown
+        progress(shown := max(shown, min(done, most)))
+
+    return show
+
+
 def tracked(items: Sequence[Item], progress: Progress | None) -> Iterator[Item]:
     """The items, each taken as an equal share of the work."""
     for done, item in enumerate(items):

@@ -139,7 +139,7 @@ def test_a_features_first_screens_control_its_wins(count_scatters, monkeypatch):
     exact = slots.analyze(quiet_game(spec)).modes[1].rtp
     controlled = sampled(spec, 400_000).modes[1]
     assert_near(controlled.rtp, exact)
-    monkeypatch.setattr(piece_player, "first_screen_mean", lambda mode: None)
+    monkeypatch.setattr(piece_player, "first_screen_mean", lambda plan, name: None)
     plain = sampled(spec, 400_000).modes[1]
     assert controlled.rtp.standard_error < 0.8 * plain.rtp.standard_error
 

@@ -16,7 +16,8 @@ from pyprobe.slots.figures.simulated import SimulatedFigures
 from pyprobe.slots.figures.verification import Verification, verify
 from pyprobe.slots.game import Game, to_game
 from pyprobe.slots.run import RunOptions
-from pyprobe.slots.run.simulator.driver import MAX_ROUNDS, Look, Runner
+from pyprobe.slots.run.simulator.driver import Look, Runner
+from pyprobe.slots.run.simulator.precision import MAX_ROUNDS
 from pyprobe.slots.run.simulator.totals import Totals
 from pyprobe.stats.base import Number
 from pyprobe.stats.uncertain import normal_multiplier, to_confidence

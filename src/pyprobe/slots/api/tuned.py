@@ -18,7 +18,7 @@ from pyprobe.slots.api.analysis import Analysis, analyze
 from pyprobe.slots.api.simulation import Simulation
 from pyprobe.slots.api.simulation import simulate as simulate_game
 from pyprobe.slots.game import Game, to_game
-from pyprobe.slots.run.simulator.driver import MAX_ROUNDS
+from pyprobe.slots.run.simulator.precision import MAX_ROUNDS
 from pyprobe.slots.tuning.brief import Brief, Target
 from pyprobe.slots.tuning.brief_keys import BriefSource, read_brief, read_share
 from pyprobe.slots.tuning.checking import BriefCheck, check_result

@@ -9,13 +9,20 @@ from functools import cache
 from math import ceil, fsum, sqrt
 
 from pyprobe.errors import BackendError, InputError, LimitError
-from pyprobe.progress import Progress
+from pyprobe.progress import Progress, portion
 from pyprobe.slots.game import Game
 from pyprobe.slots.round.pieces import Piece, Sample, SolvedPieces, Stratum, is_win
 from pyprobe.slots.run import RunOptions
 from pyprobe.slots.run.notice import Notice
-from pyprobe.slots.run.simulator.driver import MAX_ROUNDS
 from pyprobe.slots.run.simulator.piece_player import PiecePlayer
+from pyprobe.slots.run.simulator.precision import (
+    GROWTH,
+    MARGIN,
+    MAX_ROUNDS,
+    PATIENCE,
+    refuse_too_many,
+    while_growing,
+)
 from pyprobe.stats.generator import choose_seed
 
 MAX_PIECES = 2000
@@ -28,9 +35,6 @@ _SAFE_SHARE = 0.075
 # A spin of a whole feature takes about so many times as long as one that is sampled by itself.
 _FEATURE_COST = 2.5
 _FIRST_LOOK = 1 << 22
-_LONGEST_ALIKE = 1 << 29
-_GROWTH = 8
-_MARGIN = 1.05
 _CHOICES = "You can go on, or ask for fewer spins or less precision."
 
 
@@ -52,8 +56,7 @@ class Allocator:
         self._player = PiecePlayer(game._rules, self.seed, settings.threads)
         self._strata = cache(self._player.strata)
         notice = Notice(self.backend, "this simulation", _CHOICES)
-        self._progress = notice.watching(options.progress)
-        self._most_shown = 0.0
+        self._progress = while_growing(notice.watching(options.progress))
         self.spins = 0
         """All that were played, the pilot's too."""
 
@@ -69,12 +72,9 @@ class Allocator:
 
         def needed(variance: float) -> float:
             """The spins, if this is the variance that one of them leaves."""
-            spins = variance / error**2 * _MARGIN
-            if spins > MAX_ROUNDS and most is None:
-                raise LimitError(
-                    f"that precision needs about {spins:.0e} spins, "
-                    f"past the limit of {MAX_ROUNDS:.0e}"
-                )
+            spins = variance / error**2 * MARGIN
+            if most is None:
+                refuse_too_many(spins, "spins", "that precision")
             return min(spins, limit)
 
         first = min(_FIRST_LOOK, limit)
@@ -83,7 +83,7 @@ class Allocator:
             shares = _shares(pilot)
             parts = pilot.mean(is_win).variances.items()
             planned = needed(fsum(v * pilot.samples[s].size / shares[s] for s, v in parts if v))
-            more = min(_pilot_spins(planned), _GROWTH * self.spins) - self.spins
+            more = min(_pilot_spins(planned), GROWTH * self.spins) - self.spins
             if more < self.spins:
                 break
             progress = self._shown(self.spins, more, planned)
@@ -96,12 +96,12 @@ class Allocator:
             solved = self._extend(samples, shares, more, progress)
             samples, done = solved.samples, done + more
             found = solved.mean(is_win).standard_error
-            wanted = needed(found**2 * done) if found else min(_GROWTH * done, _LONGEST_ALIKE)
+            wanted = needed(found**2 * done) if found else min(GROWTH * done, PATIENCE)
             more = min(wanted - done, limit - self.spins)
             if 0 < found <= error or more < 1:
                 return solved
 
-    def _pilot(self, spins: float, progress: Progress) -> SolvedPieces:
+    def _pilot(self, spins: float, progress: Progress | None) -> SolvedPieces:
         shares = self._first_shares(self._player.paid, 1)
         return self._extend({}, shares, spins, progress, is_pilot=True)
 
@@ -121,7 +121,7 @@ class Allocator:
         known: Mapping[Stratum, Sample],
         shares: Mapping[Stratum, float],
         spins: float,
-        progress: Progress,
+        progress: Progress | None,
         *,
         is_pilot: bool = False,
     ) -> SolvedPieces:
@@ -149,15 +149,8 @@ class Allocator:
             }
             progress = self._shown(0, 0, 1)
 
-    def _shown(self, before: float, spins: float, planned: float) -> Progress:
-        """The spins planned may grow, but the share shown never falls."""
-
-        def show(done: float) -> None:
-            share = (before + done * spins) / planned
-            self._most_shown = max(self._most_shown, min(share, 0.99))
-            self._progress(self._most_shown)
-
-        return show
+    def _shown(self, before: float, spins: float, planned: float) -> Progress | None:
+        return portion(self._progress, before / planned, spins / planned)
 
 
 def _pilot_spins(spins: float) -> float:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from pyprobe.backends.round_tables import BLOCK_ROUNDS
 from pyprobe.backends.selector import Backend
-from pyprobe.errors import BackendError, LimitError, PyprobeWarning
+from pyprobe.errors import BackendError, PyprobeWarning
 from pyprobe.progress import Progress, portion
 from pyprobe.slots.game import Game
 from pyprobe.slots.model.rules import BASE
@@ -18,17 +18,20 @@ from pyprobe.slots.run import RunOptions
 from pyprobe.slots.run.notice import Notice
 from pyprobe.slots.run.simulator.cycles import Cycles, find_cycles
 from pyprobe.slots.run.simulator.plan import make_plan
+from pyprobe.slots.run.simulator.precision import (
+    GROWTH,
+    MARGIN,
+    MAX_ROUNDS,
+    PATIENCE,
+    refuse_too_many,
+    while_growing,
+)
 from pyprobe.slots.run.simulator.rounds_job import KIND, RoundsJob
 from pyprobe.slots.run.simulator.totals import Totals, add_totals
 from pyprobe.stats.generator import choose_seed
 
-MAX_ROUNDS = 10**15
-
 _FIRST_LOOK = 16 * BLOCK_ROUNDS
-_GROWTH = 8
-_MARGIN = 1.05
 _SECONDS_TO_TIME = 0.5
-_LONGEST_UNSETTLED = _GROWTH**3 * _FIRST_LOOK
 _CHOICES = (
     "You can go on (--checkpoint or checkpoint= keeps what is done), ask for fewer rounds or "
     "less precision, or use a cluster (--scheduler or executor=)."
@@ -47,7 +50,6 @@ class Runner:
     def __init__(self, game: Game, seed: int | None, options: RunOptions) -> None:
         self._game = game
         self._options = options
-        self._most_shown = 0.0
         self._settings = options.settings()
         self._plan = make_plan(game._rules)
         self.seed = choose_seed(self._saved_seed() if seed is None else seed)
@@ -73,27 +75,24 @@ class Runner:
         self, precision: float, most: int | None, look: Callable[[Totals], Look]
     ) -> Totals:
         """Each look at the result falls on a number of rounds that only earlier rounds decide."""
-        limit = most or MAX_ROUNDS
+        limit, show = most or MAX_ROUNDS, while_growing(self._options.progress)
         done = min(_FIRST_LOOK, limit)
-        totals = self._play(range(done), self._shown(0, 0))
+        totals = self._play(range(done), portion(show, 0, 0))
         while done < limit:
             margin, settled = look(totals)
-            needed = _GROWTH * done
+            needed = GROWTH * done
             if margin is not None:
                 ratio = min(margin / precision, MAX_ROUNDS)
-                if ratio <= 1 and (settled or done >= _LONGEST_UNSETTLED):
+                if ratio <= 1 and (settled or done >= PATIENCE):
                     return totals
-                needed = max(ceil(done * ratio**2 * _MARGIN), 0 if settled else 2 * done)
-            elif done >= _LONGEST_UNSETTLED:
+                needed = max(ceil(done * ratio**2 * MARGIN), 0 if settled else 2 * done)
+            elif done >= PATIENCE:
                 break
-            if needed > MAX_ROUNDS and most is None:
-                raise LimitError(
-                    f"a precision of {precision:g} needs about {needed:.0e} rounds, "
-                    f"past the limit of {MAX_ROUNDS:.0e}"
-                )
+            if most is None:
+                refuse_too_many(needed, "rounds", f"a precision of {precision:g}")
             needed = min(needed + -needed % BLOCK_ROUNDS, limit)
-            end = min(needed, _GROWTH * done)
-            progress = self._shown(done / needed, (end - done) / needed)
+            end = min(needed, GROWTH * done)
+            progress = portion(show, done / needed, (end - done) / needed)
             began = perf_counter()
             totals = add_totals([totals, self._play(range(done, end), progress)])
             if (seconds := perf_counter() - began) > _SECONDS_TO_TIME:
@@ -116,15 +115,6 @@ class Runner:
                 stacklevel=4,
             )
         return cycles
-
-    def _shown(self, start: float, share: float) -> Progress | None:
-        """The rounds needed may grow from look to look, but the share shown never falls."""
-        return portion(self._show if self._options.progress else None, start, share)
-
-    def _show(self, done: float) -> None:
-        self._most_shown = max(self._most_shown, min(done, 0.99))
-        if self._options.progress is not None:
-            self._options.progress(self._most_shown)
 
     def _play(self, rounds: range, progress: Progress | None) -> Totals:
         notice = self._notice

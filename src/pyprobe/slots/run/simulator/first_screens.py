@@ -9,6 +9,7 @@ from fractions import Fraction
 from pyprobe.errors import LimitError
 from pyprobe.slots.model.rules import Mode, Rules, Spin
 from pyprobe.slots.round.lowering import variant_chances
+from pyprobe.slots.run.simulator.plan import Plan
 from pyprobe.slots.spin.means import spin_means
 from pyprobe.slots.spin.methods import why_not
 
@@ -33,13 +34,14 @@ def without_first_screens(rules: Rules) -> tuple[Rules, dict[str, Fraction]]:
     return replace(rules, modes=modes), lost
 
 
-def first_screen_mean(mode: Mode) -> Fraction | None:
+def first_screen_mean(plan: Plan, name: str) -> Fraction | None:
     """The credits before any event, where that is the same for each spin and the core keeps it."""
-    if mode.hold is not None:
+    if (mode := plan.rules.modes[name]).hold is not None:
         return None
     total = Fraction(0)
-    for (_, spin), chance in zip(mode.variants, variant_chances(mode), strict=True):
-        is_kept = spin.cascade is None or any(event.on == "screen" for event in spin.events)
+    for index, chance in enumerate(variant_chances(mode)):
+        spin = mode.variants[index].spin
+        is_kept = spin.cascade is None or plan.screens[name, index].tables.by_screen
         if spin.when or spin.keeps_levels or not is_kept or (mean := _first_mean(spin)) is None:
             return None
         total += chance * mean

@@ -6,7 +6,7 @@ from typing import NoReturn, TypeVar
 
 from pyprobe.backends.round_tables import FAULTS, RawFault, RawSums, RoundTables
 from pyprobe.backends.selector import vector_level
-from pyprobe.progress import Progress
+from pyprobe.progress import Progress, never_falling
 from pyprobe.slots import reference
 from pyprobe.slots.model.rules import BASE
 from pyprobe.slots.run.kernels import too_many_spin_credits
@@ -25,13 +25,7 @@ def play_rounds(
     from pyprobe.backends import _core
 
     starts, marks = stretch_marks(rounds)
-    most_shown = 0.0
-
-    def show(done: float) -> None:
-        nonlocal most_shown
-        if progress is not None:
-            progress(most_shown := max(most_shown, done))
-
+    show = never_falling(progress)
     coder, raw = run_in_fine_units(
         plan, lambda tables: _core.simulate(tables, seed, marks, threads, vector_level(), show)
     )

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
 from hashlib import sha256
 
 from pyprobe.backends.round_tables import CONTROLS, RawTerms, SampleJob
@@ -41,7 +41,7 @@ class PiecePlayer:
         tables = RoundCoder(plan, first_scales(plan)).tables
         self._chances = _core.strata_chances(tables, self._marked, vector_level())
         self._stratified: set[Piece] = set()
-        self._first_mean = cache(lambda name: first_screen_mean(plan.rules.modes[name]))
+        self._first_mean = cache(partial(first_screen_mean, plan))
         self._multiples: dict[Piece, tuple[Fraction, list[float]]] = {}
         """For the controls of whole features, with the unit for which they hold."""
         self.paid = Piece(BASE, 0, tables.plain_factor)
