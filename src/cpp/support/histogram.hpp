@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "support/cpu.hpp"
+#include "support/pages.hpp"
 #include "support/words.hpp"
 
 namespace pyprobe {
@@ -44,6 +45,12 @@ class Histogram {
                 used_end_ += dense_[key].is_zero();
             }
             return dense_[key];
+        }
+
+        // The weights by key, for a loop with no test in it. Null unless they reach `key`.
+        Wide<N>* table_up_to(Word key) {
+            static_assert(!kListsKeys);
+            return key < keys_ ? dense_ : nullptr;
         }
 
       private:
@@ -147,7 +154,7 @@ class Histogram {
         }
     }
 
-    std::vector<Wide<N>> dense_;
+    PagedVector<Wide<N>> dense_;
     std::unique_ptr<std::uint32_t[]> dense_used_;
     std::uint32_t* dense_used_end_ = nullptr;
     std::uint32_t dense_keys_ = 0;

@@ -2,128 +2,168 @@
 // so the last two reels can be crossed together with no state in between.
 #pragma once
 
-#include "slots/merge/stepper.hpp"
+#include "slots/merge/batch.hpp"
+#include "slots/merge/plan.hpp"
+#include "slots/merge/vector_finisher.hpp"
+#include "slots/merge/waitlist.hpp"
 #include "slots/merge/winnings.hpp"
-#include "support/control.hpp"
 
 namespace pyprobe::slots::merge {
 
+// One thread's.
 template <std::size_t N>
 class Finisher {
   public:
-    Finisher(Stepper& last, std::size_t dense_keys, std::size_t most_wins, const Control& control)
-        : finished(dense_keys, most_wins),
+    // `before` is null in a game of one reel.
+    Finisher(Stepper* before, Stepper& last, const Plan& plan, const OpenScatters& open_scatters,
+             std::size_t dense_keys, Simd simd, const Control& control)
+        : finished_(dense_keys, plan.most_wins),
+          before_(before),
           last_(last),
+          has_lines_(plan.has_lines),
+          open_scatters_(open_scatters),
           control_(control),
-          last_gains_(dense_keys) {}
-
-    void cross_last(Words state, Winnings<N> winnings) {
-        const View& view = last_.focus(state);
-        if (winnings.size() > 1) return add_products(view, winnings);
-        winnings.for_each([&](Word won, Wide<N> weight) {
-            add_gains<false>(finished, view, last_.gains.data(), won, weight);
-        });
-    }
-
-    // Whether cross_last_two is the quicker way. Its work grows with the winnings, while merging
-    // states first would add them up.
-    bool suits(const Stepper& before, Winnings<N> winnings) const {
-        return winnings.size() <= kFewWinnings &&
-               before.columns.inputs() * last_.columns.inputs() <= kMostTableWords;
-    }
-
-    void cross_last_two(Stepper& before, Words state, Winnings<N> winnings) {
-        const View& view = before.focus(state);
-        make_tables(before);
-        const std::size_t width = last_.columns.inputs();
-        for (const ColumnClass& alike : before.classes(view)) {
-            control_.check();
-            Word gain = 0;
-            Relevance relevance;
-            const Word* table = nullptr;
-            for (const std::uint16_t input : std::span(alike.inputs, view.fields)) {
-                gain += before.gains[input];
-                if (parts_[input].relevance.fields == 0) continue;
-                relevance.add(parts_[input].relevance);
-                const Word* part = parts_[input].table;
-                if (table != nullptr) {
-                    Word* sum = sum_.data();
-                    for (std::size_t i = 0; i < width; ++i) sum[i] = table[i] + part[i];
-                    part = sum;
-                }
-                table = part;
-            }
-            const View& last_view = last_.views.of(relevance);
-            for (const Share* share = alike.shares; share != nullptr; share = share->next) {
-                winnings.for_each([&](Word won, Wide<N> weight) {
-                    add_gains<false>(finished, last_view, table, won + gain + share->gain,
-                                     weight * share->weight);
-                });
-            }
+          last_gains_(dense_keys) {
+        if (before == nullptr) return;
+        if (!plan.fits_32_bits) {
+            wide_batch_.emplace(*before, last, open_scatters, simd);
+            return;
+        }
+        narrow_batch_.emplace(*before, last, open_scatters, simd);
+        if constexpr (N == 1) {
+            vectors_ = VectorFinisher::make(simd, *before, last, open_scatters, finished_, control);
         }
     }
 
-    Histogram<N> finished;
+    void cross_last(Words state, bool scatters, Winnings<N> winnings) {
+        const View& view = last_.focus(state, scatters);
+        add_products(view, winnings);
+    }
+
+    // The states are in their order.
+    void cross_last_two(std::span<const WaitingState> states) {
+        for (std::size_t start = 0, end = 0; start < states.size(); start = end) {
+            for (; end < states.size() && states[end].order == states[start].order; ++end) {
+                if (end + kPrefetchAhead < states.size()) states[end + kPrefetchAhead].prefetch();
+            }
+            cross_alike(states.subspan(start, end - start));
+        }
+    }
+
+    // Calls visit(packed winnings, weight) for all the spins that were finished.
+    template <typename Visit>
+    void drain(const Visit& visit) {
+        if (vectors_) vectors_->flush();
+        finished_.drain(visit);
+    }
 
   private:
-    // Each amount is a pass over the last reel, so a third costs more than one more merge saves.
-    static constexpr std::size_t kFewWinnings = 2;
-    // 256 kB of tables, which stay in the second-level cache.
-    static constexpr std::size_t kMostTableWords = 1 << 15;
+    // With fewer states than this, the empty lanes cost more than a batch saves.
+    static constexpr std::size_t kFewestInBatch = 8;
+    static constexpr std::size_t kPrefetchAhead = 4;
 
-    // What the nodes that one input leads to do at the last reel.
-    struct Part {
-        Relevance relevance;
-        Word* table;
+    struct WeightedSpin {
+        PartialSpin spin;
+        Wide<N> weight;
     };
 
-    void make_tables(const Stepper& before) {
-        const ReelLetters& columns = last_.columns;
-        const std::size_t width = columns.inputs();
-        parts_.resize(before.columns.inputs());
-        tables_.resize(parts_.size() * width);
-        sum_.resize(width);
-        Word* spare = tables_.data();
-        Part* part = nullptr;
-        before.for_each_child(
-            [&](std::size_t input) { *(part = &parts_[input]) = {}; },
-            [&](Word child) {
-                if (part->table == nullptr) {
-                    part->table = std::exchange(spare, std::fill_n(spare, width, 0));
+    // A batch reads all the rows that any of its lines ends on. That can double its views, unless
+    // the lines are of so many symbols that each spin reads all rows anyway.
+    bool suit_a_batch(std::span<const WaitingState> states) const {
+        return states.size() >= kFewestInBatch &&
+               (!has_lines_ || last_.views.tells_all_apart(before_->letters_of(states[0].words())));
+    }
+
+    void cross_alike(std::span<const WaitingState> states) {
+        const bool one_by_one = vectors_ && !suit_a_batch(states);
+        spins_.clear();
+        for (const WaitingState& waiting : states) {
+            const Winnings<N> winnings{waiting.winnings};
+            if constexpr (N == 1) {
+                if (one_by_one && vectors_->cross_last_two(waiting.words(), winnings)) {
+                    continue;
                 }
-                const std::size_t field = copied::field(child);
-                Word* row = part->table + columns.first_inputs[field];
-                part->relevance.add({bit_for(field), last_.layer.add_gains(child, row)});
-            },
-            [&](std::size_t input, std::size_t blank) { parts_[input] = parts_[blank]; });
+            }
+            winnings.for_each([&](Word won, Wide<N> weight) {
+                spins_.push_back({{waiting.words(), won}, weight});
+            });
+        }
+        // One spin whose scatters are open makes its whole batch tell them apart.
+        const auto settled = [&](bool (OpenScatters::*is_open)(Word) const) {
+            return [=, this](const WeightedSpin& each) {
+                return !(open_scatters_.*is_open)(each.spin.won);
+            };
+        };
+        const auto open = std::ranges::partition(spins_, settled(&OpenScatters::before_last));
+        std::ranges::partition(open, settled(&OpenScatters::at_last));
+        for (std::span<const WeightedSpin> left = spins_; !left.empty();) {
+            const auto batch = left.first(std::min(left.size(), kBatchSize));
+            if (narrow_batch_) cross_batch(*narrow_batch_, batch);
+            if (wide_batch_) cross_batch(*wide_batch_, batch);
+            left = left.subspan(batch.size());
+        }
     }
 
-    // Adds the weight of each of the view's gains, raised by `won` and times `factor`.
-    template <bool kListsKeys, std::size_t M>
-    PYPROBE_HOT_LOOP static void add_gains(Histogram<M>& sums, const View& view, const Word* gains,
-                                           Word won, Wide<M> factor) {
-        typename Histogram<M>::template Adder<kListsKeys> adder(sums);
-        const View::Entry* entries = view.entries.data();
-        view.for_each_sum(gains, [&](std::size_t entry, Word gain) {
-            adder.at(won + gain + entries[entry].gain).add_product(factor, entries[entry].weight);
-        });
+    template <typename Lane>
+    void cross_batch(Batch<Lane>& batch, std::span<const WeightedSpin> weighted) {
+        std::array<PartialSpin, kBatchSize> spins;
+        std::ranges::transform(weighted, spins.begin(), &WeightedSpin::spin);
+        batch.cross(std::span(spins).first(weighted.size()),
+                    [&](const auto& ends) { add_ends(weighted, ends); });
     }
 
+    template <typename Ends>
+    PYPROBE_HOT_LOOP void add_ends(std::span<const WeightedSpin> spins, const Ends& ends) {
+        control_.check();
+        std::array<Wide<N>, kBatchSize> factors;
+        for (std::size_t i = 0; i < spins.size(); ++i) factors[i] = spins[i].weight * ends.weight;
+        const auto add_all = [&](auto lanes, const auto& weight_of) {
+            const auto* amounts = ends.amounts;
+            for (const View::Entry& entry : ends.view.entries) {
+                const Word weight = entry.weight;
+                for (std::size_t i = 0; i < lanes; ++i) {
+                    weight_of(amounts->values[i]).add_product(factors[i], weight);
+                }
+                ++amounts;
+            }
+        };
+        typename Histogram<N>::template Adder<false> adder(finished_);
+        if (Wide<N>* table = adder.table_up_to(ends.bits)) {
+            with_constant<kBatchSize>(spins.size(), [&](auto lanes) {
+                add_all(lanes, [table](Word amount) -> Wide<N>& { return table[amount]; });
+            });
+        } else {
+            add_all(spins.size(), [&](Word amount) -> Wide<N>& { return adder.at(amount); });
+        }
+    }
+
+    // Equal gains are added up first, since each is then a pass over the winnings.
     PYPROBE_HOT_LOOP void add_products(const View& view, Winnings<N> winnings) {
-        add_gains<true>(last_gains_, view, last_.gains.data(), 0, Wide<1>(1));
-        typename Histogram<N>::template Adder<false> adder(finished);
+        {
+            Histogram<1>::Adder<true> gains(last_gains_);
+            const View::Entry* entries = view.entries.data();
+            view.for_each_sum(last_.gains.data(), [&](std::size_t entry, Word gain) {
+                gains.at(gain + entries[entry].gain).words[0] += entries[entry].weight;
+            });
+        }
+        typename Histogram<N>::template Adder<false> adder(finished_);
         last_gains_.drain([&](Word gain, const Wide<1>& weight) {
             control_.check();
             winnings.add_to(adder, gain, weight.words[0]);
         });
     }
 
+    Histogram<N> finished_;
+    const Stepper* before_;
     Stepper& last_;
+    bool has_lines_;
+    const OpenScatters& open_scatters_;
     const Control& control_;
     Histogram<1> last_gains_;
-    std::vector<Part> parts_;  // By input of the reel before the last.
-    std::vector<Word> tables_;
-    std::vector<Word> sum_;
+    std::optional<Batch<std::uint32_t>> narrow_batch_;
+    std::optional<Batch<Word>> wide_batch_;
+    std::unique_ptr<VectorFinisher> vectors_;  // Null where it does not suit.
+    std::vector<WeightedSpin> spins_;
 };
 
 }  // namespace pyprobe::slots::merge

@@ -6,7 +6,6 @@
 #include "slots/merge/frontier.hpp"
 #include "slots/merge/plan.hpp"
 #include "slots/merge/sources.hpp"
-#include "slots/merge/vector_finisher.hpp"
 #include "support/threads.hpp"
 
 namespace pyprobe::slots::merge {
@@ -20,25 +19,25 @@ constexpr std::size_t kPlanShare = 8;
 constexpr std::size_t kViewShare = 8;
 constexpr std::size_t kDenseShare = 32;
 
-// A shard for so many of the paths that can lead into a frontier keeps a shard's index in the
-// second-level cache. Beyond the most shards, the outboxes no longer fit there.
+// A shard for so many of the paths that can lead into a frontier keeps a shard's arrivals in the
+// second-level cache. Beyond the most shards, the ends of a thread's boxes no longer fit the first.
 constexpr double kPathsPerShard = 16384;
 constexpr double kMostShards = 256;
-// Enough that threads seldom want the same lock, and end together.
+// Enough that threads end together.
 constexpr std::size_t kShardsPerThread = 4;
 
 // Winnings below this index a table. Larger ones are so sparse that hashing them is quicker.
 constexpr Word kMostDenseKeys = Word{1} << 21;
 
-// Steps of a state across a column that take about as long as starting a thread.
-constexpr std::size_t kStepsWorthThreads = 6000;
+// Arrivals times columns that take about as long as starting a thread.
+constexpr std::size_t kStepsWorthThreads = 12000;
 
 // Nearly all of the time goes on the last two reels. For the progress bar: the share of it that a
 // state sent on from the first of those has used.
 constexpr double kShareOfSending = 0.6;
 
-// Far enough ahead in a list of arrivals to cover a miss in the last-level cache.
-constexpr std::size_t kPrefetchAhead = 8;
+// Waiting states that a thread takes at once: a millisecond of work, or less.
+constexpr std::size_t kWaitingPerTake = 256;
 
 template <std::size_t N>
 class Merger {
@@ -50,6 +49,7 @@ class Merger {
           reels_(reels),
           options_(options),
           control_(control),
+          open_scatters_(packing, reels),
           layers_(reels.size()) {
         double paths = 1;
         for (const ReelLetters& reel : reels) {
@@ -62,21 +62,18 @@ class Merger {
         dense_keys_ =
             std::min<Word>({plan.packed_bound, kMostDenseKeys,
                             options.memory_bytes / kDenseShare / options.threads / key_bytes});
-        frontier_bytes_ = options.memory_bytes / kFrontierShare / layers_;
     }
 
     Counts count(const SpinTables& tables) {
         Worker& first = add_workers(1);
         std::array<Word, N + 2> start{1, plan_.tracks.gain, 1};
-        first.outboxes[0].send(plan_.tracks.roots, start.data(), 0, {0, 1, nullptr});
-        first.outboxes[0].post_all();
-        cross(0, 1);
+        first.outboxes[0]->send({plan_.tracks.roots, {}}, start.data(), {0, 1, nullptr});
+        cross(0, 1, options_.memory_bytes / kFrontierShare);
 
         Totals<N> totals(tables);
         std::vector<Word> record;
         for (Worker& worker : workers_) {
-            if (worker.vector_finisher) worker.vector_finisher->flush();
-            worker.finisher->finished.drain([&](Word packed, const Wide<N>& weight) {
+            worker.finisher->drain([&](Word packed, const Wide<N>& weight) {
                 control_.check();
                 packing_.unpack(packed, record);
                 totals.of_record(record) += weight;
@@ -90,12 +87,14 @@ class Merger {
   private:
     struct alignas(64) Worker {
         std::deque<Stepper> steppers;
-        std::deque<Outbox> outboxes;
+        std::vector<Outbox*> outboxes;
         Histogram<N> gathered;
         std::unique_ptr<Finisher<N>> finisher;
-        std::unique_ptr<VectorFinisher> vector_finisher;  // Null where it does not suit.
         std::vector<Word> winnings;
-        SortedArrivals sorted;
+        OpenShard shard;
+        std::vector<WaitingState> waiting;
+        double waiting_share = 0;  // Of the job.
+        double sent_share = 0;
     };
 
     Worker& add_workers(std::size_t count) {
@@ -105,121 +104,124 @@ class Merger {
                 options_.memory_bytes / kViewShare / layers_ / options_.threads;
             for (std::size_t layer = 0; layer < layers_; ++layer) {
                 worker.steppers.emplace_back(plan_.tracks.layers[layer], reels_[layer], view_bytes);
-                worker.outboxes.emplace_back(frontiers_[layer]);
+                worker.outboxes.push_back(&frontiers_[layer].add_outbox());
             }
             worker.gathered = Histogram<N>(dense_keys_, plan_.most_wins);
-            worker.finisher = std::make_unique<Finisher<N>>(worker.steppers.back(), dense_keys_,
-                                                            plan_.most_wins, control_);
-            if constexpr (N == 1) {
-                if (layers_ < 2 || packing_.holds_awards() || plan_.packed_bound > UINT32_MAX)
-                    continue;
-                worker.vector_finisher = VectorFinisher::make(
-                    options_.simd, worker.steppers[layers_ - 2], worker.steppers.back(),
-                    worker.finisher->finished, control_);
-            }
+            Stepper* before = layers_ < 2 ? nullptr : &worker.steppers[layers_ - 2];
+            worker.finisher =
+                std::make_unique<Finisher<N>>(before, worker.steppers.back(), plan_, open_scatters_,
+                                              dense_keys_, options_.simd, control_);
         }
         return workers_[0];
     }
 
-    // Takes a frontier across its reel and all later ones, which is `share` of the job. When the
-    // next frontier is full it is finished first, so that memory stays within the budget.
-    void cross(std::size_t layer, double share) {
-        std::vector<Shard>& shards = frontiers_[layer].shards();
-        std::size_t states = 0;
-        std::size_t arrivals = 0;
-        for (const Shard& shard : shards) {
-            states += shard.states.size();
-            arrivals += shard.arrivals();
-        }
-        const double each = share / static_cast<double>(states);
-        const double on_sending = layer + 2 == layers_ ? kShareOfSending * each : 0;
-        const bool worth_threads =
-            states * reels_[layer].weights.size() + arrivals > kStepsWorthThreads;
+    // Takes a frontier across its reel and all later ones, which is `share` of the job. Those have
+    // `bytes` for their frontiers. When the next one has its part of them, it is finished first.
+    void cross(std::size_t layer, double share, std::size_t bytes) {
+        Frontier& frontier = frontiers_[layer];
+        const std::size_t arrivals = frontier.arrivals();
+        const double each = share / static_cast<double>(arrivals);
+        const bool worth_threads = arrivals * reels_[layer].weights.size() > kStepsWorthThreads;
         const std::size_t threads = worth_threads ? options_.threads : 1;
         add_workers(threads);
 
-        for (std::size_t left = states; left > 0;) {
+        for (bool split = true; split; splits_ += split) {
             std::atomic<std::size_t> next_shard{0};
-            std::atomic<std::size_t> finished{0};
-            std::atomic<std::size_t> sent{0};
+            std::atomic<bool> full{false};
             run_workers(threads, control_, [&](std::size_t number) {
-                Worker& worker = workers_[number];
-                for (std::size_t at = next_shard++; at < shards.size(); at = next_shard++) {
-                    const Crossed crossed = cross_shard(worker, layer, shards[at]);
-                    finished += crossed.finished;
-                    sent += crossed.sent;
-                    control_.advance(each * static_cast<double>(crossed.finished) +
-                                     on_sending * static_cast<double>(crossed.sent));
+                for (std::size_t at = 0; !full && (at = next_shard++) < frontier.shards();) {
+                    if (!cross_shard(workers_[number], layer, at, each, bytes / 2)) full = true;
                 }
-                if (layer + 1 < layers_) worker.outboxes[layer + 1].post_all();
             });
-            PYPROBE_INVARIANT(finished + sent > 0 && finished + sent <= left);
-            left -= finished + sent;
-            splits_ += left > 0;
-            if (sent == 0) continue;
-            cross(layer + 1, (each - on_sending) * static_cast<double>(sent));
-            frontiers_[layer + 1].clear();
-            for (Worker& worker : workers_) worker.outboxes[layer + 1].release();
+            split = full;
+            if (layer + 1 == layers_) return;
+            if (layer + 2 == layers_) cross_waiting(threads);
+            double sent = 0;
+            for (Worker& worker : workers_) sent += std::exchange(worker.sent_share, 0);
+            Frontier& next = frontiers_[layer + 1];
+            if (next.arrivals() > 0) cross(layer + 1, sent, bytes - std::min(bytes, next.bytes()));
+            next.clear();
         }
     }
 
-    struct Crossed {
-        std::size_t finished = 0;
-        std::size_t sent = 0;  // To the next frontier.
-    };
-
-    Crossed cross_shard(Worker& worker, std::size_t layer, Shard& shard) {
+    // `each` is an arrival's share of the job. Returns false if it stops early, because the next
+    // frontier has outgrown its bytes.
+    bool cross_shard(Worker& worker, std::size_t layer, std::size_t number, double each,
+                     std::size_t bytes) {
+        Frontier& frontier = frontiers_[layer];
+        std::size_t& crossed = frontier.crossed(number);
+        if (crossed == Frontier::kAll || frontier.arrivals_in(number) == 0) return true;
+        worker.shard.open(frontier, number, control_);
+        const double share = each * static_cast<double>(frontier.arrivals_in(number)) /
+                             static_cast<double>(worker.shard.size());
         const bool last = layer + 1 == layers_;
-        Stepper& stepper = worker.steppers[layer];
-        Finisher<N>& finisher = *worker.finisher;
-        Crossed crossed;
-        for (const std::size_t first = shard.done; shard.done < shard.states.size(); ++shard.done) {
-            if (!last && frontiers_[layer + 1].bytes() > frontier_bytes_) break;
-            if (shard.done == first) shard.sort(worker.sorted);
-            const Words state = shard.states[shard.done];
-            const Winnings<N> winnings = gather(worker, shard.done);
+        const double on_sending = layer + 2 == layers_ ? kShareOfSending * share : 0;
+        double done = 0;
+        std::size_t at = crossed;
+        for (; at < worker.shard.size(); ++at) {
+            if (!last && frontiers_[layer + 1].bytes() > bytes) break;
+            const Words state = worker.shard.state(at);
+            const Winnings<N> winnings = gather(worker, at);
+            const bool scatters =
+                winnings.any([&](Word won) { return open_scatters_.at(layer, won); });
             if (last) {
-                finisher.cross_last(state, winnings);
-                ++crossed.finished;
-            } else if (layer + 2 == layers_ && cross_last_two(worker, state, winnings)) {
-                ++crossed.finished;
-            } else {
-                Outbox& outbox = worker.outboxes[layer + 1];
-                const Word* kept = outbox.keep(worker.winnings);
-                stepper.step(state, [&](Words next, Word gain, const Share& shares) {
-                    outbox.send(next, kept, gain, shares);
-                });
-                ++crossed.sent;
+                worker.finisher->cross_last(state, scatters, winnings);
+                done += share;
+                continue;
             }
+            Stepper& stepper = worker.steppers[layer];
+            Outbox& outbox = *worker.outboxes[layer + 1];
+            const Word* kept = outbox.keep(worker.winnings);
+            if (layer + 2 == layers_ && winnings.size() <= kMostWaitingWinnings) {
+                worker.waiting.push_back({stepper.order_of(state, scatters),
+                                          static_cast<std::uint32_t>(state.size()), state.data(),
+                                          kept});
+                worker.waiting_share += share;
+                continue;
+            }
+            stepper.step(state, scatters, [&](const NextState& next, const Share& shares) {
+                outbox.send(next, kept, shares);
+            });
+            done += on_sending;
+            worker.sent_share += share - on_sending;
         }
-        return crossed;
+        control_.advance(done);
+        crossed = at == worker.shard.size() ? Frontier::kAll : at;
+        return crossed == Frontier::kAll;
     }
 
-    // Returns false, and does nothing, where it is quicker to merge states between the two reels.
-    bool cross_last_two(Worker& worker, Words state, Winnings<N> winnings) {
-        if constexpr (N == 1) {
-            const auto& vectors = worker.vector_finisher;
-            if (vectors && vectors->cross_last_two(state, winnings)) return true;
+    // Takes the waiting states across the last two reels.
+    void cross_waiting(std::size_t threads) {
+        std::vector<std::vector<WaitingState>> lists;
+        double share = 0;
+        for (Worker& worker : workers_) {
+            lists.push_back(std::exchange(worker.waiting, {}));
+            share += std::exchange(worker.waiting_share, 0);
         }
-        Stepper& before = worker.steppers[layers_ - 2];
-        if (!worker.finisher->suits(before, winnings)) return false;
-        with_vectors(options_.simd,
-                     [&](auto) { worker.finisher->cross_last_two(before, state, winnings); });
-        return true;
+        const std::vector<WaitingState> waiting = in_order(lists);
+        if (waiting.empty()) return;
+        const double each = share / static_cast<double>(waiting.size());
+        std::atomic<std::size_t> next{0};
+        run_workers(threads, control_, [&](std::size_t number) {
+            for (std::size_t start = 0; (start = next++ * kWaitingPerTake) < waiting.size();) {
+                const std::size_t count = std::min(kWaitingPerTake, waiting.size() - start);
+                workers_[number].finisher->cross_last_two(std::span(waiting).subspan(start, count));
+                control_.advance(each * static_cast<double>(count));
+            }
+        });
     }
 
-    // Adds up the arrivals of a state, in worker.winnings.
+    // Adds up the arrivals of a state of the open shard, in worker.winnings.
     PYPROBE_HOT_LOOP Winnings<N> gather(Worker& worker, std::size_t state) {
-        const auto& [arrivals, starts] = worker.sorted;
         {
             typename Histogram<N>::template Adder<true> adder(worker.gathered);
-            for (std::size_t at = starts[state]; at < starts[state + 1]; ++at) {
+            worker.shard.for_each_arrival(state, [&](Arrival arrival) {
                 control_.check();
-                if (at + kPrefetchAhead < arrivals.size())
-                    prefetch(arrivals[at + kPrefetchAhead].winnings);
-                const auto [winnings, gain, weight] = arrivals[at];
-                Winnings<N>{winnings}.add_to(adder, gain, weight);
-            }
+                const Words shares = arrival.shares();
+                for (std::size_t at = 0; at < shares.size(); at += 2) {
+                    Winnings<N>{arrival.winnings()}.add_to(adder, shares[at], shares[at + 1]);
+                }
+            });
         }
         return Winnings<N>::drained(worker.gathered, worker.winnings);
     }
@@ -229,9 +231,9 @@ class Merger {
     const std::vector<ReelLetters>& reels_;
     CountOptions options_;
     Control& control_;
+    OpenScatters open_scatters_;
     std::size_t layers_;
     std::size_t dense_keys_;
-    std::size_t frontier_bytes_;
     std::size_t splits_ = 0;
     std::deque<Frontier> frontiers_;
     std::deque<Worker> workers_;

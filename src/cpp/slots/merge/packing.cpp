@@ -61,6 +61,14 @@ Packing::Packing(const SpinTables& tables, Products products) : tables_(tables) 
         const Word credits = std::ranges::max(reachable, {}, &Prize::credits).credits;
         most_scatter_credits_ = checked_sum(most_scatter_credits_, credits);
     }
+    scatter_codes_ = credit_place_;
+    for (Word code = 0; code < scatter_codes_; ++code) {
+        Prize& sum = scatter_prizes_.emplace_back();
+        for (const auto& [scatter, digit] : scatters_) {
+            sum.credits += scatter->prizes[digit.in(code)].credits;
+            sum.awards += scatter->prizes[digit.in(code)].awards;
+        }
+    }
     for (const Tally& tally : tables.tallies) {
         const auto on_reel = [&](std::size_t reel, const Column& column) {
             const Word amount = tally_on_reel(tally, reel, column.shown());
@@ -106,12 +114,9 @@ Word Packing::admit(Word credits) const {
 
 void Packing::unpack(Word packed, std::vector<Word>& record) const {
     const Word low = packed & low_mask_;
-    record.assign({low / credit_place_, packed >> award_shift_});
-    for (const auto& [scatter, digit] : scatters_) {
-        const Prize won = scatter->prizes[digit.in(low)];
-        record[0] += won.credits;
-        record[1] += won.awards;
-    }
+    const Prize scattered = scatter_prize(scatter_code(packed));
+    record.assign(
+        {low / credit_place_ + scattered.credits, (packed >> award_shift_) + scattered.awards});
     for (const Digit& digit : tallies_) record.push_back(digit.in(low));
 }
 

@@ -36,6 +36,11 @@ class Packing {
         return scatters_;
     }
 
+    // The scatters' digits together are a code, below scatter_codes().
+    Word scatter_codes() const { return scatter_codes_; }
+    Word scatter_code(Word packed) const { return (packed & low_mask_) % scatter_codes_; }
+    Prize scatter_prize(Word code) const { return scatter_prizes_[code]; }
+
     // The scatters that have no digit, and so need a track each.
     const std::vector<const Scatter*>& tracked_scatters() const { return tracked_; }
 
@@ -53,6 +58,8 @@ class Packing {
     std::vector<Digit> tallies_;
     std::vector<std::pair<const Scatter*, Digit>> scatters_;
     std::vector<const Scatter*> tracked_;
+    std::vector<Prize> scatter_prizes_;  // By code.
+    Word scatter_codes_ = 1;
     Word credit_place_ = 1;
     Word most_scatter_credits_ = 0;
     unsigned award_shift_ = 63;

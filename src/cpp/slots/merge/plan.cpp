@@ -56,8 +56,14 @@ class Planner {
         for (std::size_t field = 0; field < fields_.size(); ++field) {
             track_makers_[field](rows_ + field, ColumnRule(tables_, fields_[field].alphabets));
         }
-        return {minimizer_.finish(), std::move(products), std::move(explored_), tables_.most_wins,
-                context_.packing.admit(most_credits_)};
+        const Word bound = context_.packing.admit(most_credits_);
+        return {minimizer_.finish(),
+                std::move(products),
+                std::move(explored_),
+                tables_.most_wins,
+                bound,
+                bound <= UINT32_MAX && !context_.packing.holds_awards(),
+                tables_.wins == Wins::kLines};
     }
 
   private:
@@ -247,6 +253,7 @@ class Planner {
                 made.letters.push_back(static_cast<std::uint32_t>(distinct[number][field]));
             }
             made.gains.push_back(distinct[number].back());
+            made.scatter_gains.push_back(context_.packing.scatter_code(made.gains.back()));
             made.weights.push_back(weights[number]);
         }
         return made;

@@ -12,6 +12,8 @@ struct Plan {
     std::vector<ExploredTrack> explored;  // Only where steps are kept.
     std::size_t most_wins;
     Word packed_bound;  // Above all packed winnings that hold no award.
+    bool fits_32_bits;  // Whether all packed winnings do.
+    bool has_lines;
 };
 
 Plan make_plan(const SpinTables& tables, Products products, const PlanContext& context);

@@ -1,10 +1,12 @@
 #include "slots/merge/stepper.hpp"
 
+#include "slots/merge/waitlist.hpp"
+
 namespace pyprobe::slots::merge {
 
 namespace {
-// The table of classes by key then takes 256 kB, and stays in the second-level cache.
-constexpr Word kMostKeys = Word{1} << 16;
+// Of a state's order, the low bits that tell readings with the same letters apart.
+constexpr unsigned kReadingBits = 14;
 }  // namespace
 
 Stepper::Stepper(const Layer& nodes, const ReelLetters& reel, std::size_t max_bytes)
@@ -12,14 +14,15 @@ Stepper::Stepper(const Layer& nodes, const ReelLetters& reel, std::size_t max_by
       columns(reel),
       views(reel, max_bytes),
       gains(reel.inputs()),
-      spans_(reel.inputs()),
+      children_of_(reel.inputs()),
       digits_(reel.inputs()),
       classes_(reel.weights.size()),
       shares_(reel.weights.size()),
-      groups_(reel.weights.size()) {}
+      keys_(reel.weights.size()) {}
 
-const View& Stepper::read(Words state) {
-    Relevance relevance;
+Relevance Stepper::find_readers(Words state, bool scatters) {
+    Relevance relevance{.scatters = scatters};
+    reading_.assign(1, Word{scatters});
     for (const Word entry : state) relevance.fields |= bit_for(copied::field(entry));
     readers_.clear();
     std::size_t at = 0;
@@ -31,13 +34,26 @@ const View& Stepper::read(Words state) {
         }
         readers_.push_back({field, state.subspan(first, at - first), relevant});
         relevance.letters |= relevant;
+        reading_.push_back(field);
+        reading_.push_back(relevant);
     });
     PYPROBE_INVARIANT(at == state.size());  // A state is sorted by field.
-    return views.of(relevance);
+    return relevance;
 }
 
-const View& Stepper::focus(Words state) {
-    const View& view = read(state);
+const View& Stepper::read(Words state, bool scatters) {
+    return views.of(find_readers(state, scatters));
+}
+
+std::uint32_t Stepper::order_of(Words state, bool scatters) {
+    const Word letters = find_readers(state, scatters).letters;
+    const Word high = fibonacci_hash(letters, kOrderBits - kReadingBits);
+    return static_cast<std::uint32_t>((high << kReadingBits) |
+                                      fibonacci_hash(hash_of(reading_), kReadingBits));
+}
+
+const View& Stepper::focus(Words state, bool scatters) {
+    const View& view = read(state, scatters);
     for (const Reader& reader : readers_) {
         Word* row = gains.data() + columns.first_inputs[reader.field];
         std::fill_n(row, columns.letters_in(reader.field), 0);
@@ -48,25 +64,22 @@ const View& Stepper::focus(Words state) {
 
 void Stepper::find_children() {
     children_.clear();
-    std::pair<std::size_t, std::size_t>* open = nullptr;
-    const auto close = [&] {
-        if (open == nullptr) return;
-        copied::normalize(children_, open->first);
-        open->second = children_.size() - open->first;
-        open = nullptr;
-    };
-    for_each_child(
-        [&](std::size_t input) {
-            close();
-            open = &spans_[input];
-            open->first = children_.size();
+    for_each_input(
+        [&](std::size_t input, std::size_t letter, Words entries) {
+            Children made{.first = children_.size()};
+            for (const Word entry : entries) {
+                made.gain += layer.gain_on(copied::node(entry), letter) * copied::copies(entry);
+                for (const Word child : layer.children_on(copied::node(entry), letter)) {
+                    const Word node = copied::node(child);
+                    children_.push_back(copied::times(child, copied::copies(entry)));
+                    made.hash += hash_of({&node, 1}) * copied::copies(children_.back());
+                }
+            }
+            copied::normalize(children_, made.first);
+            made.count = children_.size() - made.first;
+            children_of_[input] = made;
         },
-        [&](Word child) { children_.push_back(child); },
-        [&](std::size_t input, std::size_t blank) {
-            close();
-            spans_[input] = spans_[blank];
-        });
-    close();
+        [&](std::size_t input, std::size_t blank) { children_of_[input] = children_of_[blank]; });
 }
 
 // A view tells apart what any field depends on. A key in mixed radix, with a digit for each field,
@@ -119,33 +132,19 @@ std::span<const ColumnClass> Stepper::classes(const View& view) {
 }
 
 std::span<const ColumnGroup> Stepper::groups(const View& view) {
-    const View::Entry* entries = view.entries.data();
-    ColumnGroup* groups = groups_.data();
-    const Word keys = key_inputs();
-    if (keys > kMostKeys) {
-        for (std::size_t i = 0; i < view.entries.size(); ++i) groups[i] = {i, entries[i].weight};
-        return {groups, view.entries.size()};
+    if (reading_ == grouped_reading_) return groups_;
+    grouped_reading_ = reading_;
+    Word key_count = key_inputs();
+    std::uint32_t* keys = keys_.data();
+    if (key_count <= kMostKeys) {
+        view.for_each_sum(digits_.data(), [&](std::size_t entry, Word key) {
+            keys[entry] = static_cast<std::uint32_t>(key);
+        });
+    } else {
+        key_count = view.entries.size();
+        for (const View::Entry& entry : view.entries) *keys++ = entry.column_class;
     }
-    if (group_of_.size() < keys) group_of_.resize(keys);
-    std::fill_n(groups, view.entries.size(), ColumnGroup{});
-    Word* group_of = group_of_.data();
-    const Word first = next_group_;
-    Word next = first;
-    Word oldest = first;  // Of the groups with the current gain.
-    Word gain = 0;
-    // Without a branch, since whether a key is new is hard to predict.
-    view.for_each_sum(digits_.data(), [&](std::size_t number, Word key) {
-        oldest = std::exchange(gain, entries[number].gain) == entries[number].gain ? oldest : next;
-        const Word known = group_of[key];
-        const Word fresh = Word{known < oldest};
-        const Word group = known + ((next - known) & (0 - fresh));
-        group_of[key] = group;
-        next += fresh;
-        groups[group - first].entry = number;
-        groups[group - first].weight += entries[number].weight;
-    });
-    next_group_ = next;
-    return {groups, next - first};
+    return groups_ = grouper_.join(view.entries, keys_.data(), key_count);
 }
 
 }  // namespace pyprobe::slots::merge

@@ -166,6 +166,7 @@ struct ReelLetters {
     std::vector<std::size_t> first_inputs{0};  // For each field, and then their number.
     std::vector<std::uint32_t> letters;        // For each column, one a field.
     std::vector<Word> gains;                   // What the column adds to the packed digits.
+    std::vector<Word> scatter_gains;           // The part of that in the scatters' digits.
     std::vector<Word> weights;
 
     std::size_t fields() const { return first_inputs.size() - 1; }

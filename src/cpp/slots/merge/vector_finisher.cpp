@@ -15,12 +15,11 @@ namespace {
 using Lane = std::uint32_t;
 constexpr std::size_t kLanes = 16;
 
-// A Relevance in one word, with the fields in the high half.
+// A Relevance in one word, with the fields in the high half and the scatters at its top.
 constexpr unsigned kHalf = 32;
+constexpr Word kWithScatters = Word{1} << 63;
 // Their rows take half of the registers.
 constexpr std::size_t kMostLiveFields = 8;
-// Each amount is a pass over the last reel, so many cost more than one more merge saves.
-constexpr std::size_t kFewWinnings = 8;
 // 512 kB, of which a state uses little.
 constexpr std::size_t kMostTableVectors = 1 << 13;
 // 6 kB of the first-level cache.
@@ -49,21 +48,16 @@ class BlockViews {
     explicit BlockViews(Stepper& last)
         : block_size(kLetters + last.columns.fields() * kLanesPerField), last_(last) {}
 
-    // The relevance under which a view is kept. Starts to load its slot.
+    // The relevance under which a view is kept.
     Word key_of(Word relevance) const {
         relevance |= Word{last_.views.tells_all_apart(relevance & UINT32_MAX)} * UINT32_MAX;
-        prefetch(&slots_[fibonacci_hash(relevance, bits_)]);
         return relevance;
     }
 
-    // Starts to load the view, which lasts until trim().
+    // The view lasts until trim().
     Slot of(Word key) {
         const Slot& found = place_of(key);
-        const Slot slot = found.relevance == key ? found : add(key);
-        for (std::size_t line = 0; line < kPrefetchedLines; ++line) {
-            prefetch(&lanes_[std::min(slot.start + line * kLanes, lanes_.size() - 1)]);
-        }
-        return slot;
+        return found.relevance == key ? found : add(key);
     }
 
     // Forgets all views if they have outgrown their budget.
@@ -83,7 +77,6 @@ class BlockViews {
   private:
     static constexpr Word kFree = ~Word{0};  // No view reads so many fields.
     static constexpr unsigned kFewestBits = 6;
-    static constexpr std::size_t kPrefetchedLines = 6;
 
     Slot& place_of(Word relevance) {
         std::size_t place = fibonacci_hash(relevance, bits_);
@@ -103,7 +96,8 @@ class BlockViews {
 
     PYPROBE_OUT_OF_LINE const Slot& add(Word relevance) {
         make_room();
-        last_.views.make({relevance >> kHalf, relevance & UINT32_MAX}, view_);
+        const Word fields = (relevance & ~kWithScatters) >> kHalf;
+        last_.views.make({fields, relevance & UINT32_MAX, relevance >= kWithScatters}, view_);
         const std::size_t start = lanes_.size();
         const std::size_t entries = view_.entries.size();
         lanes_.resize(start + (entries + kLanes - 1) / kLanes * block_size);
@@ -114,7 +108,7 @@ class BlockViews {
             block[lane] = static_cast<Lane>(view_.entries[entry].gain);
             block[kWeights + lane] = static_cast<Lane>(view_.entries[entry].weight);
             auto* letters = reinterpret_cast<std::uint8_t*>(block + kLetters);
-            for_each_in(relevance >> kHalf, kHalf, [&](std::size_t field) {
+            for_each_in(fields, kHalf, [&](std::size_t field) {
                 letters[field * kLanes + lane] =
                     static_cast<std::uint8_t>(*input++ - last_.columns.first_inputs[field]);
             });
@@ -135,9 +129,11 @@ class BlockViews {
 template <std::size_t kWidth>
 class Avx512Finisher final : public VectorFinisher {
   public:
-    Avx512Finisher(Stepper& before, Stepper& last, Histogram<1>& finished, const Control& control)
+    Avx512Finisher(Stepper& before, Stepper& last, const OpenScatters& open_scatters,
+                   Histogram<1>& finished, const Control& control)
         : before_(before),
           last_(last),
+          open_scatters_(open_scatters),
           finished_(finished),
           control_(control),
           views_(last),
@@ -150,20 +146,17 @@ class Avx512Finisher final : public VectorFinisher {
           weights_(amounts_.size()) {}
 
     PYPROBE_AVX512 bool cross_last_two(Words state, Winnings<1> winnings) override {
-        if (winnings.size() > kFewWinnings) return false;
-        Word live = 0;
-        for (const Word entry : state) {
-            if (nodes_[copied::node(entry)].terms.empty()) list_terms(entry);
-            live |= nodes_[copied::node(entry)].last_fields;
-        }
+        const Word live = live_fields(state);
         const auto count = static_cast<std::size_t>(std::popcount(live));
         if (count > kMostLiveFields) return false;
 
+        const bool scatters =
+            winnings.any([&](Word won) { return open_scatters_.before_last(won); });
         for (const Word entry : state) add_terms(entry);
-        const View& view = before_.read(state);
+        const View& view = before_.read(state, scatters);
         for (auto groups = before_.groups(view); !groups.empty();) {
             const auto batch = groups.first(std::min(groups.size(), kBatch));
-            find_views(view, batch);
+            find_views(view, batch, winnings);
             cross<kMostLiveFields>(count, live, view, batch, winnings);
             groups = groups.subspan(batch.size());
         }
@@ -176,14 +169,20 @@ class Avx512Finisher final : public VectorFinisher {
         return true;
     }
 
-    PYPROBE_HOT_LOOP void flush() override {
+    PYPROBE_AVX512 PYPROBE_HOT_LOOP void flush() override {
         control_.check();
         Histogram<1>::Adder<false> adder(finished_);
         const Lane* amounts = amounts_.data();
         const Word* weights = weights_.data();
         const std::size_t count = std::exchange(queued_, 0);
-        PYPROBE_UNROLL
-        for (std::size_t i = 0; i < count; ++i) adder.at(amounts[i]).words[0] += weights[i];
+        Lane bits = 0;
+        for (std::size_t i = 0; i < count; ++i) bits |= amounts[i];
+        if (Wide<1>* table = adder.table_up_to(bits)) {
+            PYPROBE_UNROLL
+            for (std::size_t i = 0; i < count; ++i) table[amounts[i]].words[0] += weights[i];
+        } else {
+            for (std::size_t i = 0; i < count; ++i) adder.at(amounts[i]).words[0] += weights[i];
+        }
     }
 
   private:
@@ -207,6 +206,23 @@ class Avx512Finisher final : public VectorFinisher {
         Word relevance = 0;
         Lane gain = 0;
     };
+
+    // How one group of columns meets the last reel.
+    struct Crossing {
+        Lane gain = 0;
+        unsigned open_scatters = 0;             // A bit for each of the winnings.
+        std::array<BlockViews::Slot, 2> views;  // Without the scatters' digits, and with.
+    };
+
+    // The fields of the last reel that the state can come to read.
+    Word live_fields(Words state) {
+        Word live = 0;
+        for (const Word entry : state) {
+            if (nodes_[copied::node(entry)].terms.empty()) list_terms(entry);
+            live |= nodes_[copied::node(entry)].last_fields;
+        }
+        return live;
+    }
 
     PYPROBE_OUT_OF_LINE void list_terms(Word entry) {
         const std::size_t number = copied::node(entry);
@@ -256,20 +272,33 @@ class Avx512Finisher final : public VectorFinisher {
         }
     }
 
-    PYPROBE_AVX512 void find_views(const View& view, std::span<const ColumnGroup> batch) {
+    PYPROBE_AVX512 void find_views(const View& view, std::span<const ColumnGroup> batch,
+                                   Winnings<1> winnings) {
         views_.trim();
+        const unsigned all = (1U << winnings.size()) - 1;
+        Word digits = ~Word{0};
+        unsigned open = 0;
         for (std::size_t number = 0; number < batch.size(); ++number) {
-            const std::size_t entry = batch[number].entry;
-            Part sum{0, static_cast<Lane>(view.entries[entry].gain)};
+            const std::size_t entry = batch[number].first;
+            if (view.entries[entry].gain != digits) {
+                digits = view.entries[entry].gain;
+                open = 0;
+                for (std::size_t at = 0; at < winnings.size(); ++at) {
+                    open |= unsigned{open_scatters_.at_last(winnings[at].first + digits)} << at;
+                }
+            }
+            Part sum{0, static_cast<Lane>(digits)};
             for (std::size_t at = 0; at < view.fields; ++at) {
                 const Part& part = parts_[view.inputs[entry * view.fields + at]];
                 sum.relevance |= part.relevance;
                 sum.gain += part.gain;
             }
-            sums_[number] = {views_.key_of(sum.relevance), sum.gain};
-        }
-        for (std::size_t number = 0; number < batch.size(); ++number) {
-            last_views_[number] = views_.of(sums_[number].relevance);
+            const Word key = views_.key_of(sum.relevance);
+            Crossing& crossing = crossings_[number];
+            crossing.gain = sum.gain;
+            crossing.open_scatters = open;
+            if (open != all) crossing.views[0] = views_.of(key);
+            if (open != 0) crossing.views[1] = views_.of(key | kWithScatters);
         }
     }
 
@@ -290,7 +319,7 @@ class Avx512Finisher final : public VectorFinisher {
             // NOLINTNEXTLINE(*-avoid-c-arrays): std::array would drop the type's attributes.
             __m512i rows[kLive][kWidth] = {};
             for (std::size_t at = 0; at < view.fields; ++at) {
-                const std::size_t input = view.inputs[group.entry * view.fields + at];
+                const std::size_t input = view.inputs[group.first * view.fields + at];
                 const Vector* table = &tables_[input * table_size_];
                 for (std::size_t i = 0; i < kLive; ++i) {
                     for (std::size_t j = 0; j < kWidth; ++j) {
@@ -299,10 +328,12 @@ class Avx512Finisher final : public VectorFinisher {
                     }
                 }
             }
-            const BlockViews::Slot last_view = last_views_[number];
+            const Crossing& crossing = crossings_[number];
             for (std::size_t at = 0; at < winnings.size(); ++at) {
                 const auto [won, weight] = winnings[at];
-                const __m512i base = _mm512_set1_epi32(static_cast<int>(won + sums_[number].gain));
+                const BlockViews::Slot last_view =
+                    crossing.views[(crossing.open_scatters >> at) & 1];
+                const __m512i base = _mm512_set1_epi32(static_cast<int>(won + crossing.gain));
                 const Word product = weight.words[0] * group.weight;
                 const __m512i factor = _mm512_set1_epi64(static_cast<long long>(product));
                 Lane* amounts = amounts_.data() + queued_;
@@ -342,6 +373,7 @@ class Avx512Finisher final : public VectorFinisher {
 
     Stepper& before_;
     Stepper& last_;
+    const OpenScatters& open_scatters_;
     Histogram<1>& finished_;
     const Control& control_;
     BlockViews views_;
@@ -350,8 +382,7 @@ class Avx512Finisher final : public VectorFinisher {
     std::vector<Part> parts_;   // By input; all 0 between states, as the tables are.
     std::size_t table_size_;
     std::vector<Vector> tables_;  // For each input, a row for each field of the last reel.
-    std::array<Part, kBatch> sums_;
-    std::array<BlockViews::Slot, kBatch> last_views_;
+    std::array<Crossing, kBatch> crossings_;
     std::vector<Lane> amounts_;
     std::vector<Word> weights_;
     std::size_t queued_ = 0;
@@ -360,6 +391,7 @@ class Avx512Finisher final : public VectorFinisher {
 }  // namespace
 
 std::unique_ptr<VectorFinisher> VectorFinisher::make(Simd simd, Stepper& before, Stepper& last,
+                                                     const OpenScatters& open_scatters,
                                                      Histogram<1>& finished,
                                                      const Control& control) {
     const ReelLetters& reel = last.columns;
@@ -371,16 +403,17 @@ std::unique_ptr<VectorFinisher> VectorFinisher::make(Simd simd, Stepper& before,
     // Each thread holds the two layers again, as terms and rows.
     const bool has_room = before.layer.bytes() + last.layer.bytes() <= last.views.max_bytes();
     const bool suits = simd == Simd::kAvx512 && has_room && (width == 1 || width == 2) &&
-                       reel.fields() < kHalf &&
+                       reel.fields() + 1 < kHalf &&
                        before.columns.inputs() * reel.fields() * width <= kMostTableVectors &&
                        std::reduce(reel.weights.begin(), reel.weights.end()) <= UINT32_MAX;
     if (!suits) return nullptr;
-    if (width == 1) return std::make_unique<Avx512Finisher<1>>(before, last, finished, control);
-    return std::make_unique<Avx512Finisher<2>>(before, last, finished, control);
+    if (width == 1)
+        return std::make_unique<Avx512Finisher<1>>(before, last, open_scatters, finished, control);
+    return std::make_unique<Avx512Finisher<2>>(before, last, open_scatters, finished, control);
 }
 #else
-std::unique_ptr<VectorFinisher> VectorFinisher::make(Simd, Stepper&, Stepper&, Histogram<1>&,
-                                                     const Control&) {
+std::unique_ptr<VectorFinisher> VectorFinisher::make(Simd, Stepper&, Stepper&, const OpenScatters&,
+                                                     Histogram<1>&, const Control&) {
     return nullptr;
 }
 #endif

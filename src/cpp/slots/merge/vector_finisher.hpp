@@ -4,6 +4,7 @@
 // columns. The amounts wait in a queue, so that one long loop adds them to the histogram.
 #pragma once
 
+#include "slots/merge/open_scatters.hpp"
 #include "slots/merge/stepper.hpp"
 #include "slots/merge/winnings.hpp"
 #include "support/control.hpp"
@@ -14,6 +15,7 @@ class VectorFinisher {
   public:
     // Null if the processor or the two reels do not suit it.
     static std::unique_ptr<VectorFinisher> make(Simd simd, Stepper& before, Stepper& last,
+                                                const OpenScatters& open_scatters,
                                                 Histogram<1>& finished, const Control& control);
 
     virtual ~VectorFinisher() = default;

@@ -1,7 +1,7 @@
 // A reel as a state sees it: with only some fields read, and only some letters told apart.
 #pragma once
 
-#include "slots/merge/tracks.hpp"
+#include "slots/merge/grouper.hpp"
 #include "support/dispatch.hpp"
 
 namespace pyprobe::slots::merge {
@@ -10,11 +10,14 @@ namespace pyprobe::slots::merge {
 struct Relevance {
     Word fields = 0;
     Word letters = 0;
+    bool scatters = false;  // Whether their digits are added.
 
     void add(Relevance other) {
         fields |= other.fields;
         letters |= other.letters;
     }
+
+    std::array<Word, 3> words() const { return {fields, letters, Word{scatters}}; }
 };
 
 struct View {
@@ -45,15 +48,12 @@ struct View {
 
 class Views {
   public:
-    Views(const ReelLetters& columns, std::size_t max_bytes)
-        : columns_(columns),
-          max_bytes_(max_bytes),
-          most_letters_apart_(most_letters_apart(columns.weights.size())) {}
+    Views(const ReelLetters& columns, std::size_t max_bytes);
 
     // The view lasts until the next call.
     const View& of(Relevance relevance) {
         if (tells_all_apart(relevance.letters)) relevance.letters = ~Word{0};
-        const std::size_t number = known_.intern(std::array{relevance.fields, relevance.letters});
+        const std::size_t number = known_.intern(relevance.words());
         return number < views_.size() ? views_[number] : add(relevance);
     }
 
@@ -74,7 +74,8 @@ class Views {
     }
 
     const View& add(Relevance relevance);
-    std::size_t find_classes(Relevance relevance);
+    std::size_t key_columns(Relevance relevance);
+    std::size_t renumber_keys(std::size_t key_count);
 
     const ReelLetters& columns_;
     std::size_t max_bytes_;
@@ -83,11 +84,13 @@ class Views {
     Interner known_;
     std::vector<View> views_;
 
-    std::vector<std::uint32_t> class_of_;
-    std::vector<std::uint16_t> inputs_;  // For each field that is read, each column's input.
-    std::vector<std::uint32_t> numbers_;
-    std::vector<std::uint32_t> firsts_;
-    std::vector<View::Entry> entries_;
+    std::array<std::vector<View::Entry>, 2> unjoined_;  // Without the scatters' digits, and with.
+    std::vector<std::size_t> fields_;                   // Those that are read.
+    std::vector<std::uint16_t> inputs_;                 // By input: the one that it is read as.
+    std::vector<std::uint32_t> digits_;                 // By input.
+    std::vector<std::uint32_t> keys_;                   // By column.
+    std::vector<std::uint32_t> numbers_;                // By key.
+    Grouper grouper_;
 };
 
 }  // namespace pyprobe::slots::merge

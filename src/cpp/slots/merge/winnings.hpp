@@ -30,6 +30,14 @@ struct Winnings {
         }
     }
 
+    template <typename Test>
+    bool any(const Test& test) const {
+        for (std::size_t index = 0; index < size(); ++index) {
+            if (test(words[1 + index * (N + 1)])) return true;
+        }
+        return false;
+    }
+
     // Adds them to a histogram, each raised by `gain` and weighted by `factor`.
     template <typename Adder>
     void add_to(Adder& adder, Word gain, Word factor) const {
