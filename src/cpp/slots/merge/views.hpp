@@ -70,7 +70,7 @@ class Views {
     // A view of more letters saves too few columns to pay for its making and its room in the cache.
     // A longer reel has more columns to save, and so can pay for more views.
     static int most_letters_apart(std::size_t columns) {
-        return columns <= 50 ? 1 : columns <= 128 ? 3 : 5;
+        return columns <= 50 ? 1 : columns <= 512 ? 4 : 5;
     }
 
     const View& add(Relevance relevance);
