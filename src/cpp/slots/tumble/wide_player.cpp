@@ -1,6 +1,6 @@
 #include "slots/tumble/wide_player.hpp"
 
-#include <deque>
+#include <utility>
 
 #include "slots/screen/avx512.hpp"
 #include "slots/tumble/cell_rules.hpp"
@@ -28,37 +28,92 @@ constexpr std::size_t kDenseWins = kSumsPerWin << 14;
 
 static_assert(kMostColumns == 2 * kLanes && PickedPairs::kMostRows == kLanes);
 
-// One byte of each of some spins, or of each of a reel's columns.
-struct alignas(kLanes) Plane : std::array<std::uint8_t, 2 * kLanes> {};
-
-// Fewer than 64 wait here between steps, so there is room for 64 more.
+// Up to 64 spins. Each *plane* holds one byte of them all.
 struct Spins {
-    explicit Spins(std::size_t bytes_each) : planes(bytes_each) {}
-
-    // Takes out the last 64, or all if there are fewer. Returns their place and a bit for each.
-    std::pair<std::size_t, Word> pop() {
-        const std::size_t taken = std::min(size, kLanes);
-        return {size -= taken, ~Word{0} >> (kLanes - taken)};
-    }
-
-    std::vector<Plane> planes;
-    std::array<std::uint32_t, 2 * kLanes> won{};
-    std::size_t size = 0;
+    std::vector<Bytes> planes;
+    alignas(kLanes) std::array<std::uint32_t, kLanes> won{};
 };
+
+// The first so many lanes, from 1 to 64.
+Word first_lanes(std::size_t lanes) {
+    return ~Word{0} >> (kLanes - lanes);
+}
 
 PYPROBE_AVX512 __m512i repeated(std::size_t byte) {
     return _mm512_set1_epi8(static_cast<char>(byte));
 }
 
-PYPROBE_AVX512 __m512i look_up(const Plane& table, __m512i places) {
-    return _mm512_permutex2var_epi8(load(&table[0]), places, load(&table[kLanes]));
+PYPROBE_AVX512 __m512i look_up(const Bytes& low, const Bytes& high, __m512i places) {
+    return _mm512_permutex2var_epi8(load(&low), places, load(&high));
 }
+
+// Writes what these lanes have won side by side, and may write over 16 places more.
+PYPROBE_AVX512 void copy_wins(const Spins& spins, Word lanes, std::uint32_t* to) {
+    for (std::size_t lane = 0; lane < kLanes; lane += kQuarter) {
+        const auto some = static_cast<__mmask16>(lanes >> lane);
+        store(to, _mm512_maskz_compress_epi32(some, load(&spins.won[lane])));
+        to += count(Word{some});
+    }
+}
+
+// Spins that wait until there are 64.
+class Queue {
+  public:
+    explicit Queue(std::size_t planes) : planes_(planes) {}
+
+    bool empty() const { return size_ == 0; }
+
+    // Takes in some lanes of `spins`. If that makes 64, it puts those in `spins` and returns true.
+    PYPROBE_AVX512 bool gather(Spins& spins, Word lanes) {
+        if (lanes == ~Word{0}) return true;
+        // The new ones come after the old, and start again at lane 0 if they run past the last.
+        const __m512i numbers = load(&avx512::kLaneNumbers);
+        const __m512i sources = pick(_mm512_maskz_compress_epi8(lanes, numbers),
+                                     _mm512_sub_epi8(numbers, repeated(size_)));
+        const Word free = ~Word{0} << size_;
+        Bytes* const waiting = planes_.data();
+        Bytes* const coming = spins.planes.data();
+        const std::size_t planes = planes_.size();
+        copy_wins(spins, lanes, &won_[size_]);
+        size_ += count(lanes);
+        if (size_ < kLanes) {
+            for (std::size_t at = 0; at < planes; ++at) {
+                store(&waiting[at], _mm512_mask_permutexvar_epi8(load(&waiting[at]), free, sources,
+                                                                 load(&coming[at])));
+            }
+            return false;
+        }
+        for (std::size_t at = 0; at < planes; ++at) {
+            const __m512i moved = pick(load(&coming[at]), sources);
+            store(&coming[at], _mm512_mask_blend_epi8(free, load(&waiting[at]), moved));
+            store(&waiting[at], moved);
+        }
+        for (std::size_t lane = 0; lane < kLanes; lane += kQuarter) {
+            store(&spins.won[lane], load(&won_[lane]));
+            store(&won_[lane], load(&won_[kLanes + lane]));
+        }
+        size_ -= kLanes;
+        return true;
+    }
+
+    // Moves all that wait to `spins`, and returns their lanes. There must be some.
+    Word release(Spins& spins) {
+        std::ranges::copy(planes_, spins.planes.begin());
+        std::copy_n(won_.begin(), kLanes, spins.won.begin());
+        return first_lanes(std::exchange(size_, 0));
+    }
+
+  private:
+    std::vector<Bytes> planes_;
+    alignas(kLanes) std::array<std::uint32_t, 2 * kLanes> won_{};
+    std::size_t size_ = 0;
+};
 
 // The columns that up to 64 halves have on their side's reels.
 PYPROBE_AVX512 void spread(Halves halves, std::size_t reels, Bytes* by_reel) {
     static constexpr Bytes kFirstBytes =
         bytes_of([](auto lane) { return lane * sizeof(Half) % 128; });
-    const Word present = ~Word{0} >> (kLanes - halves.size());
+    const Word present = first_lanes(halves.size());
     std::fill_n(by_reel, reels, Bytes{});
     for (std::size_t first = 0; first < halves.size(); first += kQuarter) {
         const Half* const from = &halves[first];
@@ -85,7 +140,7 @@ struct SlicedCounts {
     }
 
     // Counts four cells.
-    PYPROBE_AVX512 void add(const Bytes& counters_of_kind, const Plane* cells) {
+    PYPROBE_AVX512 void add(const Bytes& counters_of_kind, const Bytes* cells) {
         const __m512i table = load(&counters_of_kind);
         const __m512i one =
             add_into(digits[0], pick(table, load(cells)), pick(table, load(cells + 1)));
@@ -137,7 +192,7 @@ class WidePlayer final : public Player {
 
   private:
     struct WideReel {
-        std::array<Plane, CellRules::kMostStops / sizeof(Plane)> strip{};  // Of kinds.
+        std::array<Bytes, CellRules::kMostStops / kLanes> strip{};  // Of kinds.
         std::size_t stops = 0;
         std::size_t number = 0;  // In the tables.
         std::size_t first_cell = 0;
@@ -157,10 +212,13 @@ class WidePlayer final : public Player {
         unsigned shift;
     };
 
-    struct Queue {
-        Spins spins;
-        Word hits = 0;
-        std::vector<Word> reached;  // By level and counter, of the spins that have been paid.
+    // What is kept for each screen.
+    struct Step {
+        Queue winners;
+        std::uint32_t multiplier;
+        // Of the spins that have been paid: all, and those that reach each level of each counter.
+        Word hits;
+        std::vector<Word> reached;
     };
 
     // A spin's planes are the column that each reel landed on, the highest stop that each has
@@ -168,16 +226,15 @@ class WidePlayer final : public Player {
     std::size_t stop_plane(std::size_t reel) const { return reels_.size() + reel; }
 
     void add_pay_tables();
-    PYPROBE_AVX512 void start(std::size_t screen);
-    PYPROBE_AVX512 void tumble(const Plane* before, std::size_t from, Plane* after, std::size_t to,
-                               __m512i low, __m512i high) const;
-    PYPROBE_AVX512 void advance(std::size_t screen);
-    PYPROBE_AVX512 void pay(Queue& queue, std::size_t screen, std::size_t first, Word lanes);
-    PYPROBE_AVX512 void read(std::size_t screen, Word lanes);
-    PYPROBE_AVX512 void end_plainly(Word lanes);
+    PYPROBE_AVX512 void start(std::size_t screen, Word lanes);
+    PYPROBE_AVX512 void play(std::size_t screen, Word lanes);
+    PYPROBE_AVX512 bool read(std::size_t screen, Word lanes);
+    PYPROBE_AVX512 void pay(Step& step, Word lanes);
+    PYPROBE_AVX512 void tumble(Bytes* planes, __m512i low, __m512i high) const;
     void end_with_finals(std::size_t screen, Word lanes);
     void count_plain_wins();
-    [[noreturn]] void fail(const Spins& spins, std::size_t lane) const;
+    void credit(std::size_t screen);
+    [[noreturn]] void fail() const;
 
     const CountRules& rules_;
     CellRules cells_;
@@ -191,12 +248,12 @@ class WidePlayer final : public Player {
     std::vector<std::array<LevelByte, kSetBytes>> levels_;
     std::vector<PayTable> pay_tables_;
 
-    // For each shared screen: the tile's columns on it, and spins of which only the columns are
-    // set.
-    std::vector<std::vector<Plane>> columns_;
-    std::vector<Spins> starting_;
-    std::deque<Queue> queues_;
-    Spins at_hand_{0};
+    // For each shared screen: the planes of the tile's first 64 columns on it and of the rest, and
+    // the spins to start there, of which only the columns are known.
+    std::array<std::array<std::vector<Bytes>, 2>, kMostSharedScreens> columns_;
+    std::vector<Queue> starting_;
+    std::vector<Step> steps_;
+    Spins at_hand_;
     std::array<Bytes, kMostCounters> final_counts_{};
     std::array<std::uint32_t, 16 * kLanes> plain_wins_{};
     std::size_t plain_size_ = 0;
@@ -215,7 +272,7 @@ WidePlayer::WidePlayer(const SpinTables& tables, const CountRules& rules, CellRu
             const Reel& from = tables.reels[number];
             WideReel& reel = reels_.emplace_back();
             for (const Symbol symbol : from.strip) {
-                reel.strip[reel.stops / sizeof(Plane)][reel.stops % sizeof(Plane)] =
+                reel.strip[reel.stops / kLanes][reel.stops % kLanes] =
                     cells_.kind_of[number][symbol];
                 ++reel.stops;
             }
@@ -244,9 +301,9 @@ WidePlayer::WidePlayer(const SpinTables& tables, const CountRules& rules, CellRu
         }
     }
     add_pay_tables();
-    columns_.assign(kMostSharedScreens, std::vector<Plane>(removed_plane_));
-    starting_.assign(kMostSharedScreens, Spins(reels_.size()));
-    at_hand_ = Spins(planes_);
+    columns_[0].fill(std::vector<Bytes>(removed_plane_));
+    starting_.assign(kMostSharedScreens, Queue(reels_.size()));
+    at_hand_.planes.resize(planes_);
 }
 
 // A prize that falls from one level to the next wraps round, and so does the sum.
@@ -270,13 +327,13 @@ void WidePlayer::add_pay_tables() {
 }
 
 void WidePlayer::land(const Tile& tile) {
-    std::vector<Plane>& planes = columns_[0];
     for (std::size_t index = 0; index < reels_.size(); ++index) {
         const WideReel& reel = reels_[index];
         for (std::size_t at = 0; const Column& column : tile.reels[reel.number]) {
-            planes[stop_plane(index)][at] = static_cast<std::uint8_t>(column.stop);
+            std::vector<Bytes>& planes = columns_[0][at / kLanes];
+            planes[stop_plane(index)][at % kLanes] = static_cast<std::uint8_t>(column.stop);
             for (std::size_t row = 0; row < reel.end_cell - reel.first_cell; ++row) {
-                planes[reel.first_cell + row][at] =
+                planes[reel.first_cell + row][at % kLanes] =
                     row < column.rows ? cells_.kind_of[reel.number][column.cells[row]] : 0;
             }
             ++at;
@@ -285,10 +342,10 @@ void WidePlayer::land(const Tile& tile) {
 }
 
 PYPROBE_AVX512 void WidePlayer::follow(std::size_t screen, Counters removed) {
-    if (starting_[screen + 1].size > 0) start(screen + 1);
-    for (std::size_t first = 0; first < kMostColumns; first += kLanes) {
-        tumble(columns_[screen].data(), first, columns_[screen + 1].data(), first,
-               repeated(removed), repeated(removed >> 8));
+    Queue& starting = starting_[screen + 1];
+    if (!starting.empty()) start(screen + 1, starting.release(at_hand_));
+    for (std::vector<Bytes>& planes : columns_[screen + 1] = columns_[screen]) {
+        tumble(planes.data(), repeated(removed), repeated(removed >> 8));
     }
 }
 
@@ -305,7 +362,6 @@ PYPROBE_AVX512 Weight WidePlayer::take(const PickedPairs& picked, std::size_t sc
     std::array<std::array<std::uint8_t, kLanes*(kLanes + 1)>, 2> places;
     std::uint8_t* const row_places = places[picked.row_side].data();
     std::uint8_t* const lane_places = places[1 - picked.row_side].data();
-    Spins& spins = starting_[screen];
     Word taken = 0;
     for (std::size_t word = 0; kLanes * word < picked.lanes.size(); ++word) {
         std::size_t pairs = 0;
@@ -325,93 +381,81 @@ PYPROBE_AVX512 Weight WidePlayer::take(const PickedPairs& picked, std::size_t sc
         spread(lanes.first(std::min(kLanes, lanes.size())), side_reels_[1 - picked.row_side],
                by_side[1 - picked.row_side]);
         for (std::size_t first = 0; first < pairs; first += kLanes) {
-            const std::size_t size = spins.size;
             for (std::size_t reel = 0; reel < reels_.size(); ++reel) {
                 const __m512i halves = load(&places[reel < side_reels_[0] ? 0 : 1][first]);
-                store(&spins.planes[reel][size], pick(load(&by_reel[reel]), halves));
+                store(&at_hand_.planes[reel], pick(load(&by_reel[reel]), halves));
             }
-            for (std::size_t lane = 0; lane < kLanes; lane += kQuarter) {
-                store(&spins.won[size + lane], _mm512_set1_epi32(static_cast<int>(won.credits)));
+            at_hand_.won.fill(static_cast<std::uint32_t>(won.credits));
+            if (starting_[screen].gather(at_hand_, first_lanes(std::min(kLanes, pairs - first)))) {
+                start(screen, ~Word{0});
             }
-            spins.size += std::min(kLanes, pairs - first);
-            if (spins.size >= kLanes) start(screen);
         }
     }
     return Weight(taken);
 }
 
-// Looks up the cells of the spins that start on a screen, and reads it.
-PYPROBE_AVX512 void WidePlayer::start(std::size_t screen) {
-    Spins& spins = starting_[screen];
-    const auto [first, lanes] = spins.pop();
-    const Plane* const columns = columns_[screen].data();
-    Plane* const planes = at_hand_.planes.data();
+// Looks up the cells of the spins at hand, from their columns, and plays them.
+PYPROBE_AVX512 void WidePlayer::start(std::size_t screen, Word lanes) {
+    const Bytes* const low = columns_[screen][0].data();
+    const Bytes* const high = columns_[screen][1].data();
+    Bytes* const planes = at_hand_.planes.data();
     for (std::size_t reel = 0, reels = reels_.size(); reel < reels; ++reel) {
-        const __m512i landed = load(&spins.planes[reel][first]);
-        store(&planes[reel], landed);
-        store(&planes[reels + reel], look_up(columns[reels + reel], landed));
+        const __m512i landed = load(&planes[reel]);
+        const std::size_t stops = stop_plane(reel);
+        store(&planes[stops], look_up(low[stops], high[stops], landed));
         for (std::size_t cell = reels_[reel].first_cell, end = reels_[reel].end_cell; cell < end;
              ++cell) {
-            store(&planes[cell], look_up(columns[cell], landed));
+            store(&planes[cell], look_up(low[cell], high[cell], landed));
         }
     }
-    for (std::size_t lane = 0; lane < kLanes; lane += kQuarter) {
-        store(&at_hand_.won[lane], load(&spins.won[first + lane]));
+    if (read(screen, lanes)) play(screen, ~Word{0});
+}
+
+// Takes the spins at hand, which have won on this screen, as far as there are 64 winners.
+PYPROBE_AVX512 void WidePlayer::play(std::size_t screen, Word lanes) {
+    Bytes* const planes = at_hand_.planes.data();
+    for (;; lanes = ~Word{0}) {
+        if (screen + 1 == kMaxScreens) fail();
+        pay(steps_[screen], lanes);
+        tumble(planes, load(&planes[removed_plane_]), load(&planes[removed_plane_ + 1]));
+        if (!read(++screen, lanes)) return;
     }
-    read(screen, lanes);
-    for (; queues_[screen].spins.size >= kLanes; ++screen) advance(screen);
 }
 
 // Replaces the cells that add to a counter of the set whose bytes are `low` and `high`.
-PYPROBE_AVX512 void WidePlayer::tumble(const Plane* before, std::size_t from, Plane* after,
-                                       std::size_t to, __m512i low, __m512i high) const {
+PYPROBE_AVX512 void WidePlayer::tumble(Bytes* planes, __m512i low, __m512i high) const {
     const __m512i low_counters = load(&counters_of_kind_[0]);
     const __m512i high_counters = load(&counters_of_kind_[1]);
-    for (std::size_t index = 0, reels = reels_.size(); index < reels; ++index) {
-        const WideReel& reel = reels_[index];
+    for (Bytes* highest = planes + stop_plane(0); const WideReel& reel : reels_) {
         const __m512i last = repeated(reel.stops - 1);
-        const bool is_long = reel.stops > sizeof(Plane);
-        __m512i stops = load(&before[reels + index][from]);
+        const bool is_long = reel.stops > 2 * kLanes;
+        __m512i stops = load(highest);
         for (std::size_t cell = reel.first_cell, end = reel.end_cell; cell < end; ++cell) {
-            const __m512i kinds = load(&before[cell][from]);
+            const __m512i kinds = load(&planes[cell]);
             const __m512i hit =
                 (pick(low_counters, kinds) & low) | (pick(high_counters, kinds) & high);
             const Word gone = _mm512_test_epi8_mask(hit, hit);
             stops = _mm512_min_epu8(_mm512_mask_sub_epi8(stops, gone, stops, repeated(1)), last);
-            __m512i fallen = look_up(reel.strip[0], stops);
+            __m512i fallen = look_up(reel.strip[0], reel.strip[1], stops);
             if (is_long) {
                 fallen = _mm512_mask_blend_epi8(_mm512_movepi8_mask(stops), fallen,
-                                                look_up(reel.strip[1], stops));
+                                                look_up(reel.strip[2], reel.strip[3], stops));
             }
-            store(&after[cell][to], _mm512_mask_blend_epi8(gone, kinds, fallen));
+            store(&planes[cell], _mm512_mask_blend_epi8(gone, kinds, fallen));
         }
-        store(&after[reels + index][to], stops);
-        store(&after[index][to], load(&before[index][from]));
+        store(highest++, stops);
     }
 }
 
-// Takes spins from a screen's queue to the next screen.
-PYPROBE_AVX512 void WidePlayer::advance(std::size_t screen) {
-    Queue& queue = queues_[screen];
-    const auto [first, lanes] = queue.spins.pop();
-    if (screen + 1 == kMaxScreens) fail(queue.spins, first);
-    pay(queue, screen, first, lanes);
-    const Plane* const planes = queue.spins.planes.data();
-    tumble(planes, first, at_hand_.planes.data(), 0, load(&planes[removed_plane_][first]),
-           load(&planes[removed_plane_ + 1][first]));
-    read(screen + 1, lanes);
-}
-
-PYPROBE_AVX512 void WidePlayer::pay(Queue& queue, std::size_t screen, std::size_t first,
-                                    Word lanes) {
+PYPROBE_AVX512 void WidePlayer::pay(Step& step, Word lanes) {
     static constexpr Bytes kOneBit = bytes_of([](auto i) { return 1U << i % 8; });
     static constexpr Bytes kByBit = bytes_of([](auto i) { return i % 8 * 8 + i / 8; });
-    const Plane* const planes = queue.spins.planes.data();
-    queue.hits += count(lanes);
-    Word* reached = queue.reached.data();
+    const Bytes* const planes = at_hand_.planes.data();
+    step.hits += count(lanes);
+    Word* reached = step.reached.data();
     for (std::size_t plane = level_plane_, end = planes_; plane < end; ++plane, reached += 8) {
         // The affine step and the permutation give each counter's 64 bits a word.
-        const __m512i sets = _mm512_maskz_loadu_epi8(lanes, &planes[plane][first]);
+        const __m512i sets = _mm512_maskz_loadu_epi8(lanes, &planes[plane]);
         const __m512i by_counter =
             pick(_mm512_gf2p8affine_epi64_epi8(load(&kOneBit), sets, 0), load(&kByBit));
         store(reached, load(reached) + _mm512_popcnt_epi64(by_counter));
@@ -421,7 +465,7 @@ PYPROBE_AVX512 void WidePlayer::pay(Queue& queue, std::size_t screen, std::size_
     for (const PayTable& table : pay_tables_) {
         for (std::size_t quarter = 0; quarter < 4; ++quarter) {
             const auto* const sets =
-                reinterpret_cast<const __m128i*>(&planes[table.plane][first + kQuarter * quarter]);
+                reinterpret_cast<const __m128i*>(&planes[table.plane][kQuarter * quarter]);
             const auto some = reinterpret_cast<Credits>(
                                   _mm512_maskz_cvtepu8_epi32(0xffff, _mm_loadu_si128(sets))) >>
                               table.shift;
@@ -429,18 +473,18 @@ PYPROBE_AVX512 void WidePlayer::pay(Queue& queue, std::size_t screen, std::size_
                 0xffff, reinterpret_cast<__m512i>(some), load(&table.credits)));
         }
     }
-    const auto factor = static_cast<std::uint32_t>(ledger_.multiplier(screen));
+
     for (std::size_t quarter = 0; quarter < 4; ++quarter) {
-        const auto before =
-            reinterpret_cast<Credits>(load(&queue.spins.won[first + kQuarter * quarter]));
+        const auto before = reinterpret_cast<Credits>(load(&at_hand_.won[kQuarter * quarter]));
         store(&at_hand_.won[kQuarter * quarter],
-              reinterpret_cast<__m512i>(before + sums[quarter] * factor));
+              reinterpret_cast<__m512i>(before + sums[quarter] * step.multiplier));
     }
 }
 
-// Ends the spins at hand that lose on this screen, and puts the others in its queue.
-PYPROBE_AVX512 void WidePlayer::read(std::size_t screen, Word lanes) {
-    Plane* const planes = at_hand_.planes.data();
+// Ends the spins at hand that lose on this screen, and queues the others. True if 64 winners
+// are then at hand.
+PYPROBE_AVX512 bool WidePlayer::read(std::size_t screen, Word lanes) {
+    Bytes* const planes = at_hand_.planes.data();
     Word winners = 0;
     Word with_finals = ledger_.plain_at_zero() ? 0 : lanes;
     for (std::size_t byte = 0; byte < kSetBytes; ++byte) {
@@ -449,8 +493,8 @@ PYPROBE_AVX512 void WidePlayer::read(std::size_t screen, Word lanes) {
             counts.add(counters_of_kind_[byte], &planes[cell]);
         }
         __m512i removed = _mm512_setzero_si512();
-        Plane* const first_level = &planes[level_plane_ + byte];
-        for (Plane* plane = first_level; const auto& level : levels_) {
+        Bytes* const first_level = &planes[level_plane_ + byte];
+        for (Bytes* plane = first_level; const auto& level : levels_) {
             const __m512i reached = counts.reaching(level[byte].starts);
             removed ^= reached & _mm512_set1_epi32(level[byte].turned);
             store(plane, reached);
@@ -465,36 +509,19 @@ PYPROBE_AVX512 void WidePlayer::read(std::size_t screen, Word lanes) {
             store(&final_counts_[8 * byte + counter], counts.count_of(counter));
         }
     }
-    winners &= lanes;
-
-    while (queues_.size() <= screen) {
-        queues_.push_back({Spins(planes_), 0, std::vector<Word>(levels_.size() * kMostCounters)});
+    const Word losers = lanes & ~winners;
+    if (losers != 0) {
+        if (plain_size_ + kLanes > plain_wins_.size()) count_plain_wins();
+        copy_wins(at_hand_, losers & ~with_finals, &plain_wins_[plain_size_]);
+        plain_size_ += count(losers & ~with_finals);
+        end_with_finals(screen, losers & with_finals);
     }
-    Spins& queued = queues_[screen].spins;
-    Plane* const to = queued.planes.data();
-    std::size_t size = queued.size;
-    for (std::size_t plane = 0, end = planes_; plane < end; ++plane) {
-        store(&to[plane][size], _mm512_maskz_compress_epi8(winners, load(&planes[plane])));
+    while (steps_.size() <= screen) {
+        steps_.push_back({Queue(planes_),
+                          static_cast<std::uint32_t>(ledger_.multiplier(steps_.size())), 0,
+                          std::vector<Word>(levels_.size() * kMostCounters)});
     }
-    for (std::size_t lane = 0; lane < kLanes; lane += kQuarter) {
-        const auto some = static_cast<__mmask16>(winners >> lane);
-        store(&queued.won[size], _mm512_maskz_compress_epi32(some, load(&at_hand_.won[lane])));
-        size += count(Word{some});
-    }
-    queued.size = size;
-    end_plainly(lanes & ~winners & ~with_finals);
-    end_with_finals(screen, lanes & ~winners & with_finals);
-}
-
-PYPROBE_AVX512 void WidePlayer::end_plainly(Word lanes) {
-    if (plain_size_ + kLanes > plain_wins_.size()) count_plain_wins();
-    std::size_t size = plain_size_;
-    for (std::size_t lane = 0; lane < kLanes; lane += kQuarter) {
-        const auto some = static_cast<__mmask16>(lanes >> lane);
-        store(&plain_wins_[size], _mm512_maskz_compress_epi32(some, load(&at_hand_.won[lane])));
-        size += count(Word{some});
-    }
-    plain_size_ = size;
+    return steps_[screen].winners.gather(at_hand_, lanes & winners);
 }
 
 void WidePlayer::count_plain_wins() {
@@ -514,41 +541,43 @@ void WidePlayer::end_with_finals(std::size_t screen, Word lanes) {
     });
 }
 
-void WidePlayer::fail(const Spins& spins, std::size_t lane) const {
+void WidePlayer::fail() const {
     std::array<Half, 2> halves{};
     for (std::size_t side = 0, reel = 0; side < 2; ++side) {
         for (std::size_t place = 0; place < side_reels_[side]; ++place) {
-            halves[side][place] = spins.planes[reel++][lane];
+            halves[side][place] = at_hand_.planes[reel++][0];
         }
     }
     throw FaultyPair(halves);
 }
 
+// Moves a screen's wins to the ledger.
+void WidePlayer::credit(std::size_t screen) {
+    const Step& step = steps_[screen];
+    if (step.hits > 0) ledger_.add_hits(screen, Weight(step.hits));
+    for (std::size_t payer = 0; payer < rules_.payers(); ++payer) {
+        Word higher = 0;
+        for (std::size_t level = levels_.size(); level-- > 0;) {
+            const Word reached = step.reached[level * kMostCounters + payer];
+            const Outcome::Paid& win = cells_.levels[level].wins[payer];
+            if (reached > higher && win.prize.wins()) {
+                ledger_.add_win(screen, win, step.multiplier, Weight(reached - higher));
+            }
+            higher = reached;
+        }
+    }
+}
+
 void WidePlayer::finish() {
     for (std::size_t screen = 0; screen < starting_.size(); ++screen) {
-        if (starting_[screen].size > 0) start(screen);
+        if (!starting_[screen].empty()) start(screen, starting_[screen].release(at_hand_));
     }
-    for (std::size_t screen = 0; screen < queues_.size(); ++screen) {
-        Queue& queue = queues_[screen];
-        while (queue.spins.size > 0) {
-            advance(screen);
-            for (std::size_t next = screen + 1; queues_[next].spins.size >= kLanes; ++next)
-                advance(next);
-        }
-        if (queue.hits > 0) ledger_.add_hits(screen, Weight(queue.hits));
-        for (std::size_t payer = 0; payer < rules_.payers(); ++payer) {
-            for (std::size_t level = levels_.size(), higher = 0; level-- > 0;) {
-                const Word reached = queue.reached[level * kMostCounters + payer];
-                const Outcome::Paid& win = cells_.levels[level].wins[payer];
-                if (reached > higher && win.prize.wins()) {
-                    ledger_.add_win(screen, win, ledger_.multiplier(screen),
-                                    Weight(reached - higher));
-                }
-                higher = reached;
-            }
-        }
+    for (std::size_t screen = 0; screen < steps_.size(); ++screen) {
+        Queue& winners = steps_[screen].winners;
+        if (!winners.empty()) play(screen, winners.release(at_hand_));
+        credit(screen);
     }
-    queues_.clear();
+    steps_.clear();
     count_plain_wins();
     plain_spins_.drain([&](Word key, const Wide<1>& spins) {
         ledger_.end({key / kSumsPerWin, 0}, 0, 0, Weight(spins.words[0]));
