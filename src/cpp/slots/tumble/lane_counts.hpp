@@ -10,25 +10,22 @@ namespace pyprobe::slots::tumble {
 struct alignas(64) LaneCounts : std::array<std::uint8_t, 64> {};
 
 #if defined(__SSE2__) || defined(_M_X64)
-// Writes the counts of 16 halves to each counter's lanes, from `lane` on.
-inline void transpose(const CellCounts* halves, LaneCounts* by_counter, std::size_t lane) {
-    // Four perfect shuffles turn a square of 16 × 16 over.
-    const auto shuffled = [](const std::array<CellCounts, 16>& from) {
-        std::array<CellCounts, 16> to;
-        for (std::size_t at = 0; at < 8; ++at) {
-            const __m128i one = from[at].vector();
-            const __m128i other = from[at + 8].vector();
-            to[2 * at] = std::bit_cast<CellCounts>(_mm_unpacklo_epi8(one, other));
-            to[2 * at + 1] = std::bit_cast<CellCounts>(_mm_unpackhi_epi8(one, other));
+// Writes the counts of 64 halves to each counter's lanes. Those past `lanes` may be left out.
+inline void transpose(bool /*has_avx2*/, const CellCounts* halves, std::size_t lanes, LaneCounts* by_counter) {
+    for (std::size_t lane = 0; lane < std::min<std::size_t>(lanes, 64); lane += 16) {
+        // Four perfect shuffles turn a square of 16 × 16 over.
+        __m128i square[5][16];
+        for (std::size_t at = 0; at < 16; ++at) square[0][at] = halves[lane + at].vector();
+        PYPROBE_UNROLL
+        for (std::size_t step = 0; step < 4; ++step) {
+            for (std::size_t at = 0; at < 8; ++at) {
+                square[step + 1][2 * at] = _mm_unpacklo_epi8(square[step][at], square[step][at + 8]);
+                square[step + 1][2 * at + 1] = _mm_unpackhi_epi8(square[step][at], square[step][at + 8]);
+            }
         }
-        return to;
-    };
-    std::array<CellCounts, 16> square;
-    for (std::size_t at = 0; at < 16; ++at) square[at] = halves[at];
-    square = shuffled(shuffled(shuffled(shuffled(square))));
-    for (std::size_t counter = 0; counter < kMostCounters; ++counter) {
-        _mm_store_si128(reinterpret_cast<__m128i*>(&by_counter[counter][lane]),
-                        square[counter].vector());
+        for (std::size_t counter = 0; counter < kMostCounters; ++counter) {
+            _mm_store_si128(reinterpret_cast<__m128i*>(&by_counter[counter][lane]), square[4][counter]);
+        }
     }
 }
 
@@ -43,10 +40,9 @@ inline Word at_least(bool /*has_avx2*/, const LaneCounts& lanes, std::size_t cou
     return bits;
 }
 #else
-inline void transpose(const CellCounts* halves, LaneCounts* by_counter, std::size_t lane) {
-    for (std::size_t counter = 0; counter < kMostCounters; ++counter) {
-        for (std::size_t at = 0; at < 16; ++at)
-            by_counter[counter][lane + at] = halves[at][counter];
+inline void transpose(bool /*has_avx2*/, const CellCounts* halves, std::size_t lanes, LaneCounts* by_counter) {
+    for (std::size_t lane = 0; lane < std::min<std::size_t>(lanes, 64); ++lane) {
+        for (std::size_t counter = 0; counter < kMostCounters; ++counter) by_counter[counter][lane] = halves[lane][counter];
     }
 }
 
@@ -62,6 +58,23 @@ inline Word at_least(bool /*has_avx2*/, const LaneCounts& lanes, std::size_t cou
 #endif
 
 #if PYPROBE_HAS_AVX2
+// Four squares at once, which have every fourth half each.
+PYPROBE_AVX512 inline void transpose(Avx512, const CellCounts* halves, std::size_t /*lanes*/, LaneCounts* by_counter) {
+    static constexpr avx512::Bytes kInOrder = avx512::bytes_of([](auto lane) { return lane % 4 * 16 + lane / 4; });
+    __m512i squares[5][16];
+    for (std::size_t at = 0; at < 16; ++at) squares[0][at] = avx512::load(&halves[4 * at]);
+    PYPROBE_UNROLL
+    for (std::size_t step = 0; step < 4; ++step) {
+        for (std::size_t at = 0; at < 8; ++at) {
+            squares[step + 1][2 * at] = _mm512_unpacklo_epi8(squares[step][at], squares[step][at + 8]);
+            squares[step + 1][2 * at + 1] = _mm512_unpackhi_epi8(squares[step][at], squares[step][at + 8]);
+        }
+    }
+    for (std::size_t counter = 0; counter < kMostCounters; ++counter) {
+        avx512::store(&by_counter[counter], avx512::pick(squares[4][counter], avx512::load(&kInOrder)));
+    }
+}
+
 PYPROBE_AVX512 inline Word at_least(Avx512, const LaneCounts& lanes, std::size_t count) {
     return _mm512_cmpge_epu8_mask(avx512::load(&lanes), _mm512_set1_epi8(static_cast<char>(count)));
 }

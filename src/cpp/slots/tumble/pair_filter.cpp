@@ -9,8 +9,8 @@ namespace {
 // So many rows stay in a level-2 cache while the lanes go by. Filling the tables anew for each
 // such lot costs a few percent.
 constexpr std::size_t kRowsAtHand = 4096;
-// Halves are read in groups of up to this many, so their counts are filled up with zeros.
-constexpr std::size_t kGroup = 16;
+// Rows are tested in groups of up to this many, so their counts are filled up with zeros.
+constexpr std::size_t kGroup = 8;
 
 // The number of bits that each word of `lanes` shares with that word of each row, in all.
 Word count_shared(bool /*has_avx2*/, std::span<const Bits> rows, const Bits& lanes) {
@@ -138,9 +138,9 @@ void PairFilter::fill_tables(Vectors vectors) {
         all_.words[word] = rest >= 64 ? ~Word{0} : (Word{1} << rest) - 1;
     }
     for_each_bit(screens_, [&](std::size_t screen) {
-        for (std::size_t lane = 0; lane < lanes; lane += kGroup) {
+        for (std::size_t lane = 0; lane < lanes; lane += 64) {
             const std::size_t word = screen * Bits::kWords + lane / 64;
-            transpose(lanes_.on(screen) + lane, &lane_counts_[word * kMostCounters], lane % 64);
+            transpose(vectors, lanes_.on(screen) + lane, lanes - lane, &lane_counts_[word * kMostCounters]);
         }
     });
     tests_.clear();
@@ -242,7 +242,7 @@ void PairFilter::take_out(Tests tests, std::size_t first, std::size_t rows, Bits
 
 template <typename Vectors>
 void PairFilter::route_block(Vectors vectors, std::size_t first, std::size_t rows) {
-    constexpr std::size_t kRows = std::is_same_v<Vectors, Avx512> ? 8 : Vectors::value ? 4 : 2;
+    constexpr std::size_t kRows = std::is_same_v<Vectors, Avx512> ? kGroup : Vectors::value ? 4 : 2;
     const Halves halves = rows_.halves.subspan(first, rows);
     const auto play = [&](const Bits* bits, bool from_before) {
         (*play_)({rows_.side, halves, lanes_.halves, bits}, from_before);
