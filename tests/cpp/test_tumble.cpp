@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "check.hpp"
+#include "slots/tumble/cell_rules.hpp"
 #include "slots/tumble/tumble.hpp"
 #include "support/random.hpp"
 
@@ -17,11 +18,12 @@ constexpr Symbol kScatter = kPayers + 2;
 constexpr std::size_t kReels = 4;
 constexpr std::size_t kRows = 3;
 
-std::vector<Prize> random_prizes(Random& random, std::size_t least) {
+std::vector<Prize> random_prizes(Random& random, std::size_t least, bool awards) {
     std::vector<Prize> prizes(kReels * kRows + 1);
     for (std::size_t size = least; size < prizes.size(); ++size) {
         const bool changes = size == least || random.below(2) == 0;
-        prizes[size] = changes ? Prize{random.below(9), random.below(9) / 8} : prizes[size - 1];
+        const Prize other{random.below(9), awards ? random.below(9) / 8 : 0};
+        prizes[size] = changes ? other : prizes[size - 1];
     }
     return prizes;
 }
@@ -35,7 +37,9 @@ SpinTables random_tables(Word seed) {
     tables.combine = Combine::kSum;
     tables.cascade_multipliers = {1, 2, 5};
     tables.scatters_each = random.below(2) == 0;
-    const bool weighted = random.below(2) == 0;
+    // The wide player takes the plain games.
+    const bool is_plain = seed % 2 == 0;
+    const bool weighted = !is_plain && random.below(2) == 0;
     for (std::size_t index = 0; index < kReels; ++index) {
         Reel& reel = tables.reels.emplace_back();
         reel.heights = {{kRows, 1}};
@@ -48,25 +52,31 @@ SpinTables random_tables(Word seed) {
     const bool has_wild = random.below(3) != 0;
     for (Symbol symbol = 1; symbol <= kPayers; ++symbol) {
         const SymbolSet fits = SymbolSet().set(symbol).set(kWild, has_wild && symbol > 1);
-        tables.targets.push_back({fits, random_prizes(random, 4 + random.below(2)), symbol - 1U});
+        tables.targets.push_back(
+            {fits, random_prizes(random, 4 + random.below(2), !is_plain), symbol - 1U});
     }
-    if (has_wild) {
+    if (has_wild && is_plain) {
+        tables.wilds.push_back({kWild, 1, false, {}, kPayers});
+    } else if (has_wild) {
         tables.wilds.push_back({kWild, 1 + random.below(2), random.below(5) == 0, {}, kPayers});
-        if (random.below(4) == 0) tables.wilds[0].prizes = random_prizes(random, 3);
+        if (random.below(4) == 0) tables.wilds[0].prizes = random_prizes(random, 3, true);
     }
     const std::vector<bool> all_reels(kReels, true);
-    tables.scatters.push_back(
-        {SymbolSet().set(kScatter), all_reels, random_prizes(random, 2), kPayers + 1});
+    tables.scatters.push_back({SymbolSet().set(kScatter), all_reels,
+                               random_prizes(random, 2, !is_plain || !tables.scatters_each),
+                               kPayers + 1});
     if (random.below(2) == 0) {
         std::vector<Word> amounts(tables.symbols);
-        amounts[1] = 2;
+        amounts[1] = is_plain ? 1 : 2;
         tables.tallies.push_back({Fold::kSum, amounts, all_reels, std::vector<Word>(kRows, 1)});
     }
     return tables;
 }
 
-Counts counted(const SpinTables& tables, const tumble::SplitCosts& costs, std::size_t threads) {
+Counts counted(const SpinTables& tables, const tumble::SplitCosts& costs, std::size_t threads,
+               Simd simd) {
     CountOptions options{};
+    options.simd = simd;
     options.threads = threads;
     options.memory_bytes = std::size_t{1} << 30;
     Control control;
@@ -80,14 +90,18 @@ Counts counted(const SpinTables& tables, const tumble::SplitCosts& costs, std::s
 
 int main() {
     const tumble::SplitCosts never{.per_half_to_look = 1e9, .per_half_by_wilds = 1e9};
-    const tumble::SplitCosts always{0, 0, 0, 0, 0, 0};
-    const tumble::SplitCosts sometimes{0.6, 0.1, 0.1, 2, 2, 10};
+    const tumble::SplitCosts always{0, 0, 0, 0, 0, 0, 1};
+    const tumble::SplitCosts sometimes{0.6, 0.1, 0.1, 2, 2, 10, 1};
     std::size_t long_cascades = 0;
     for (Word seed = 0; seed < 40; ++seed) {
         const SpinTables tables = random_tables(seed);
-        const Counts expected = counted(tables, never, 1);
+        const Counts expected = counted(tables, never, 1, Simd::kPortable);
+        CHECK(seed % 2 == 1 ||
+              tumble::CellRules::of(tables, tumble::CountRules::of(tables).value()));
         long_cascades += expected.steps.size() > 7;
-        for (const Counts& found : {counted(tables, always, 1), counted(tables, sometimes, 3)}) {
+        for (const Counts& found :
+             {counted(tables, always, 1, seed % 3 == 0 ? Simd::kPortable : widest_simd()),
+              counted(tables, sometimes, 3, widest_simd())}) {
             CHECK(found.fault.empty() == expected.fault.empty());
             CHECK(found.groups == expected.groups);
             CHECK(std::ranges::equal(found.steps, expected.steps, [](auto& a, auto& b) {

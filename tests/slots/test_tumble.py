@@ -105,6 +105,87 @@ def test_other_shapes(reels, rows, stops, least):
     assert raw_count("tumble", spin, box, threads=2) == expected
 
 
+def plain_game(seed, stops, rows=3, symbols=11, least=4):
+    """With rules that the AVX-512 player takes: even weights, and wilds that only stand in."""
+    rng = random.Random(seed)
+    names = [f"s{number}" for number in range(symbols)]
+
+    def strip(length):
+        cells = [name for name in rng.choices(names, k=length) for _ in range(rng.choice([1, 2]))]
+        cells = [*cells[: length - 5], "S", "B", "S"]
+        rng.shuffle(cells)
+        return [*cells, "W", "W"]
+
+    def row():
+        """Its prizes rise and fall, and some counts have none."""
+        return {n: rng.randrange(1, 50) for n in range(least, least + 6) if rng.random() < 0.8}
+
+    return {
+        "rows": rows,
+        "wins": "anywhere",
+        "reels": [strip(length) for length in stops],
+        "pays": {name: row() for name in names},
+        "wilds": {"W": {"except": names[:2]}},
+        "scatters": {"S": {"pays": {2: 5, 3: 50}, "on_reels": [n != 1 for n in range(len(stops))]}},
+        "cascade": {"multipliers": [1, 2, 7], "count_scatters": "each" if seed % 2 else "last"},
+    }
+
+
+def at_each_vector_level(spin):
+    from pyprobe.backends import _core
+
+    return [raw_count("tumble", spin, simd=simd) for simd in range(_core.widest_simd() + 1)]
+
+
+@pytest.mark.parametrize(
+    "stops",
+    [(17, 17, 17, 17), (64, 65, 40), (128, 129, 20), (256, 200, 9), (257, 30, 30), (9,) * 6],
+)
+@pytest.mark.parametrize("seed", range(2))
+def test_plain_games_match_the_scan_at_each_vector_level(stops, seed):
+    spin = paid_spin(plain_game(seed, stops, least=len(stops) + 1))
+    expected = raw_count("scan", spin, threads=2)
+    assert len(expected.steps) > 2
+    assert not expected.fault
+    assert all(found == expected for found in at_each_vector_level(spin))
+
+
+def test_reels_of_several_heights():
+    spin = paid_spin(plain_game(0, (14,) * 4, rows=[2, 5, 1, 4], least=5))
+    expected = raw_count("scan", spin, threads=2)
+    assert len(expected.steps) > 2
+    assert all(found == expected for found in at_each_vector_level(spin))
+
+
+@pytest.mark.parametrize("bits", [15, 31, 41, 57])
+def test_large_pays_stay_exact(bits):
+    spec = plain_game(0, (14,) * 4, least=5)
+    spec["pays"]["s3"] = {"5+": 2**bits - 1}
+    spin = paid_spin(spec)
+    expected = raw_count("scan", spin, threads=2)
+    assert not expected.fault
+    assert all(found == expected for found in at_each_vector_level(spin))
+
+
+@pytest.mark.parametrize("cascades", [False, True])
+def test_the_last_screen_of_a_plain_game_is_read_for_events(cascades):
+    spin = paid_spin(plain_game(0, (15,) * 4, least=5))
+    request = Request((Reading("count", frozenset("B"), (0, 2, 3)),), cascades=cascades)
+    tumble, scan = (SpinCounter("", RunOptions(backend="cpp", method=m)) for m in (None, "scan"))
+    assert as_weights(tumble(spin, request)) == as_weights(scan(spin, request))
+    assert tumble.method == "tumble"
+
+
+def test_each_vector_level_names_a_spin_that_never_ends():
+    # The second and the fourth reel win for ever if they are in step.
+    reels = ["C D A E", "A A B", "E C D", "A B A"]
+    spec = {"reels": reels, "pays": {"A": {"2+": 1}, "B": {"2+": 1}}}
+    spin = paid_spin(spec | {"wins": "anywhere", "cascade": {}})
+    for found in at_each_vector_level(spin):
+        box = tuple(range(stop, stop + 1) for stop, _ in found.fault)
+        assert raw_count("scan", spin, box).fault == found.fault
+
+
 def test_a_box_counts_only_its_stops():
     spin = paid_spin(tumble_game(2))
     box = (range(2, 17), range(20), range(11, 12), range(4, 21))

@@ -1,45 +1,55 @@
 #pragma once
 
 #include <array>
+#include <cstring>
 
 #include "support/words.hpp"
 
 namespace pyprobe {
 
-// A set of bits that fills one AVX-512 register, or several narrower ones.
-struct alignas(64) Bits {
-    static constexpr std::size_t kWords = 8;
+#if defined(__GNUC__)
+// Within BitsOf, GCC would take this type for a plain Word.
+template <std::size_t Words>
+struct WordVector {
+    using Type [[gnu::vector_size(8 * Words)]] = Word;
+};
+#endif
+
+// A set of bits that fills a vector register of so many words.
+template <std::size_t Words>
+struct alignas(8 * Words) BitsOf {
+    static constexpr std::size_t kWords = Words;
     static constexpr std::size_t kSize = 64 * kWords;
 
 #if defined(__GNUC__)
     // Left to itself, the compiler takes an array word by word.
-    Word __attribute__((vector_size(8 * kWords))) words{};
+    typename WordVector<Words>::Type words{};
 
     // The default copy goes in pieces, and a load of the whole then waits for them all.
-    Bits() = default;
-    Bits(const Bits& other) : words(other.words) {}
-    Bits& operator=(const Bits& other) {  // NOLINT(bugprone-unhandled-self-assignment)
+    BitsOf() = default;
+    BitsOf(const BitsOf& other) : words(other.words) {}
+    BitsOf& operator=(const BitsOf& other) {  // NOLINT(bugprone-unhandled-self-assignment)
         words = other.words;
         return *this;
     }
 
-    Bits& operator|=(const Bits& other) {
+    BitsOf& operator|=(const BitsOf& other) {
         words |= other.words;
         return *this;
     }
-    void keep(const Bits& other) { words &= other.words; }
-    void remove(const Bits& other) { words &= ~other.words; }
+    void keep(const BitsOf& other) { words &= other.words; }
+    void remove(const BitsOf& other) { words &= ~other.words; }
 #else
     std::array<Word, kWords> words{};
 
-    Bits& operator|=(const Bits& other) {
+    BitsOf& operator|=(const BitsOf& other) {
         for (std::size_t word = 0; word < kWords; ++word) words[word] |= other.words[word];
         return *this;
     }
-    void keep(const Bits& other) {
+    void keep(const BitsOf& other) {
         for (std::size_t word = 0; word < kWords; ++word) words[word] &= other.words[word];
     }
-    void remove(const Bits& other) {
+    void remove(const BitsOf& other) {
         for (std::size_t word = 0; word < kWords; ++word) words[word] &= ~other.words[word];
     }
 #endif
@@ -49,6 +59,21 @@ struct alignas(64) Bits {
         for (std::size_t word = 0; word < kWords; ++word) in_any |= words[word];
         return in_any != 0;
     }
+
+    // A set that is wider than the registers is kept in memory, so a hot loop goes piece by piece.
+    template <std::size_t Some>
+    BitsOf<Some> piece(std::size_t first) const {
+        BitsOf<Some> some;
+        std::memcpy(&some.words, reinterpret_cast<const Word*>(&words) + first, sizeof(some));
+        return some;
+    }
+
+    template <std::size_t Some>
+    void set_piece(std::size_t first, const BitsOf<Some>& some) {
+        std::memcpy(reinterpret_cast<Word*>(&words) + first, &some.words, sizeof(some));
+    }
 };
+
+using Bits = BitsOf<8>;
 
 }  // namespace pyprobe

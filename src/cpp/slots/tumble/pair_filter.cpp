@@ -12,26 +12,61 @@ constexpr std::size_t kRowsAtHand = 4096;
 // Rows are tested in groups of up to this many, so their counts are filled up with zeros.
 constexpr std::size_t kGroup = 8;
 
-// The number of bits that each word of `lanes` shares with that word of each row, in all.
-Word count_shared(bool /*has_avx2*/, std::span<const Bits> rows, const Bits& lanes) {
+std::size_t words_in_use(const Bits& lanes) {
+    std::size_t words = Bits::kWords;
+    while (words > 0 && lanes.words[words - 1] == 0) --words;
+    return words;
+}
+
+// The number of the rows' bits that are among `lanes`.
+Word count_among(bool /*has_avx2*/, std::span<const Bits> rows, const Bits& lanes) {
     Word sum = 0;
-    for (const Bits& row : rows) {
-        for (std::size_t word = 0; word < Bits::kWords; ++word) {
-            sum += count(row.words[word] & lanes.words[word]);
-        }
+    for (std::size_t word = 0, end = words_in_use(lanes); word < end; ++word) {
+        for (const Bits& row : rows) sum += count(row.words[word] & lanes.words[word]);
+    }
+    return sum;
+}
+
+// The weight of one row's bits that are among `lanes`. Each plane has the lanes whose weights have
+// one binary digit.
+Word weigh_among(bool /*has_avx2*/, const Bits& row, const Bits& lanes,
+                 std::span<const Bits> planes) {
+    Word sum = 0;
+    for (std::size_t word = 0, end = words_in_use(lanes); word < end; ++word) {
+        const Word members = row.words[word] & lanes.words[word];
+        for (std::size_t digit = 0; digit < planes.size(); ++digit)
+            sum += count(members & planes[digit].words[word]) << digit;
     }
     return sum;
 }
 
 #if PYPROBE_HAS_AVX2
-PYPROBE_AVX512 Word count_shared(Avx512, std::span<const Bits> rows, const Bits& lanes) {
-    __m512i sums = _mm512_setzero_si512();
-    for (const Bits& row : rows) {
-        sums += _mm512_popcnt_epi64(avx512::load(&row) & avx512::load(&lanes));
-    }
+PYPROBE_AVX512 Bits shared_counts(const Bits& one, const Bits& other) {
+    Bits counts;
+    avx512::store(&counts, _mm512_popcnt_epi64(avx512::load(&one) & avx512::load(&other)));
+    return counts;
+}
+
+Word sum_of_words(const Bits& sums) {
     Word sum = 0;
-    for (std::size_t word = 0; word < Bits::kWords; ++word) sum += static_cast<Word>(sums[word]);
+    for (std::size_t word = 0; word < Bits::kWords; ++word) sum += sums.words[word];
     return sum;
+}
+
+PYPROBE_AVX512 Word count_among(Avx512, std::span<const Bits> rows, const Bits& lanes) {
+    Bits sums;
+    for (const Bits& row : rows) sums.words += shared_counts(row, lanes).words;
+    return sum_of_words(sums);
+}
+
+PYPROBE_AVX512 Word weigh_among(Avx512, const Bits& row, const Bits& lanes,
+                                std::span<const Bits> planes) {
+    Bits members = row;
+    members.keep(lanes);
+    Bits sums;
+    for (std::size_t digit = 0; digit < planes.size(); ++digit)
+        sums.words += shared_counts(members, planes[digit]).words << digit;
+    return sum_of_words(sums);
 }
 #endif
 
@@ -62,6 +97,7 @@ PairFilter::PairFilter(const CountRules& rules, const TileColumns& columns, Sort
       rows_(kRowsAtHand),
       lanes_(kLanes),
       run_ends_(kRowsAtHand),
+      row_weights_(kRowsAtHand),
       lane_counts_(kMostSharedScreens * Bits::kWords * kMostCounters) {
     // A payer is tested at most once on each screen. Neither vector may move while in use.
     tests_.reserve(kMostSharedScreens * rules.payers());
@@ -106,12 +142,13 @@ void PairFilter::route_sorted(Vectors vectors, Halves rows, Halves lanes) {
         rows_.halves = rows.subspan(row, std::min(kRowsAtHand, rows.size() - row));
         rows_.gather(columns_, screens_);
         find_row_runs();
+        if (columns_.weighted()) columns_.weigh(rows_.side, rows_.halves, row_weights_.data());
         for (std::size_t lane = 0; lane < lanes.size(); lane += kLanes) {
             control_.check();
             lanes_.halves = lanes.subspan(lane, std::min(kLanes, lanes.size() - lane));
             lanes_.gather(columns_, screens_);
             fill_tables(vectors);
-            if (columns_.weighted() && !routes_->plays_rest) fill_planes();
+            if (columns_.weighted() && !routes_->plays_rest) fill_planes(vectors);
             for (std::size_t first = 0; first < rows_.halves.size(); first += kBlock) {
                 route_block(vectors, first, std::min(kBlock, rows_.halves.size() - first));
             }
@@ -140,7 +177,8 @@ void PairFilter::fill_tables(Vectors vectors) {
     for_each_bit(screens_, [&](std::size_t screen) {
         for (std::size_t lane = 0; lane < lanes; lane += 64) {
             const std::size_t word = screen * Bits::kWords + lane / 64;
-            transpose(vectors, lanes_.on(screen) + lane, lanes - lane, &lane_counts_[word * kMostCounters]);
+            transpose(vectors, lanes_.on(screen) + lane, lanes - lane,
+                      &lane_counts_[word * kMostCounters]);
         }
     });
     tests_.clear();
@@ -193,73 +231,74 @@ void PairFilter::mark_at_least(Vectors vectors, std::size_t screen, std::size_t 
     }
 }
 
-// One plane for what all the lanes' weights share, and one for each other binary digit.
-void PairFilter::fill_planes() {
-    const std::size_t lanes = lanes_.halves.size();
+// A byte of the weights at a time, so that one comparison finds a digit of 64 lanes.
+template <typename Vectors>
+void PairFilter::fill_planes(Vectors vectors) {
     std::array<Word, kLanes> weights;
-    Word in_any = 0;
-    Word in_all = ~Word{0};
-    for (std::size_t lane = 0; lane < lanes; ++lane) {
-        weights[lane] = columns_.weight(lanes_.side, lanes_.halves[lane]);
-        in_any |= weights[lane];
-        in_all &= weights[lane];
-    }
-    planes_.clear();
-    if (in_all != 0) planes_.push_back({all_, in_all});
-    for_each_bit(in_any & ~in_all, [&](std::size_t digit) {
-        Bits members;
-        for (std::size_t first = 0; first < lanes; first += 64) {
-            Word bits = 0;
-            for (std::size_t bit = 0, end = std::min<std::size_t>(64, lanes - first); bit < end;
-                 ++bit) {
-                bits |= (weights[first + bit] >> digit & 1) << bit;
+    const std::size_t lanes = lanes_.halves.size();
+    columns_.weigh(lanes_.side, lanes_.halves, weights.data());
+    planes_.resize(std::bit_width(std::ranges::max(std::span(weights).first(lanes))));
+    for (std::size_t first = 0; first < lanes; first += 64) {
+        for (std::size_t lowest = 0; lowest < planes_.size(); lowest += 8) {
+            LaneCounts bytes{};
+            for (std::size_t lane = first; lane < std::min(lanes, first + 64); ++lane) {
+                bytes[lane - first] = static_cast<std::uint8_t>(weights[lane] >> lowest);
             }
-            members.words[first / 64] = bits;
+            for (std::size_t digit = lowest; digit < std::min(planes_.size(), lowest + 8);
+                 ++digit) {
+                const auto bit = static_cast<std::uint8_t>(1U << digit % 8);
+                LaneCounts digits;
+                for (std::size_t lane = 0; lane < 64; ++lane)
+                    digits[lane] = static_cast<std::uint8_t>((bytes[lane] & bit) != 0);
+                planes_[digit].words[first / 64] = at_least(vectors, digits, 1);
+            }
         }
-        planes_.push_back({members, Word{1} << digit});
-    });
+    }
 }
 
-// Closes the open lanes that pass one of the tests, and writes them to `taken` if it is given. So
-// many rows go through the tests together as there are registers for.
-template <std::size_t Rows>
+// Closes the open lanes that pass one of the tests, and writes them to `taken` if it is given.
+template <std::size_t Words>
 void PairFilter::take_out(Tests tests, std::size_t first, std::size_t rows, Bits* taken) {
     if (tests.empty()) return;
-    for (std::size_t row = 0; row < rows; row += Rows) {
-        std::array<Bits, Rows> reached;
-        for (const Test& test : tests) {
-            const std::uint8_t* const counts = test.counts + (first + row) * sizeof(CellCounts);
-            for (std::size_t at = 0; at < Rows; ++at) {
-                reached[at] |= test.table[counts[at * sizeof(CellCounts)]];
+    for (std::size_t word = 0; 64 * word < lanes_.halves.size(); word += Words) {
+        for (std::size_t row = 0; row < rows; row += kGroup) {
+            std::array<BitsOf<Words>, kGroup> reached;
+            for (const Test& test : tests) {
+                const std::uint8_t* const counts = test.counts + (first + row) * sizeof(CellCounts);
+                for (std::size_t at = 0; at < kGroup; ++at) {
+                    reached[at] |= test.table[counts[at * sizeof(CellCounts)]].piece<Words>(word);
+                }
             }
-        }
-        for (std::size_t at = 0; at < Rows; ++at) {
-            if (taken != nullptr) (taken[row + at] = open_[row + at]).keep(reached[at]);
-            open_[row + at].remove(reached[at]);
+            for (std::size_t at = 0; at < kGroup; ++at) {
+                BitsOf<Words> open = open_[row + at].piece<Words>(word);
+                reached[at].keep(open);
+                open.remove(reached[at]);
+                open_[row + at].set_piece(word, open);
+                if (taken != nullptr) taken[row + at].set_piece(word, reached[at]);
+            }
         }
     }
 }
 
 template <typename Vectors>
 void PairFilter::route_block(Vectors vectors, std::size_t first, std::size_t rows) {
-    constexpr std::size_t kRows = std::is_same_v<Vectors, Avx512> ? kGroup : Vectors::value ? 4 : 2;
+    constexpr std::size_t kWords = std::is_same_v<Vectors, Avx512> ? 8 : Vectors::value ? 4 : 2;
     const Halves halves = rows_.halves.subspan(first, rows);
     const auto play = [&](const Bits* bits, bool from_before) {
         (*play_)({rows_.side, halves, lanes_.halves, bits}, from_before);
     };
     std::fill_n(open_.begin(), rows, Bits(all_));
-    take_out<kRows>(losers_, first, rows, nullptr);
-    take_out<kRows>(replayed_, first, rows, taken_.data());
+    take_out<kWords>(losers_, first, rows, nullptr);
+    take_out<kWords>(replayed_, first, rows, taken_.data());
     if (!replayed_.empty()) play(taken_.data(), true);
-    take_out<kRows>(split_, first, rows, nullptr);
-    take_out<kRows>(played_, first, rows, taken_.data());
+    take_out<kWords>(split_, first, rows, nullptr);
+    take_out<kWords>(played_, first, rows, taken_.data());
     if (!played_.empty()) play(taken_.data(), false);
     if (routes_->plays_rest) return play(open_.data(), false);
     for (std::size_t row = 0, end = 0; row < rows; row = end) {
         end = std::min(rows, run_ends_[first + row] - first);
         split_by_finals(rows_.on(routes_->screen)[first + row], [&](Word key, const Bits& lanes) {
-            const Weight weight =
-                weigh(vectors, halves.subspan(row, end - row), &open_[row], lanes);
+            const Weight weight = weigh(vectors, first, row, end, lanes);
             if (!weight.is_zero()) add(endings_->at(key), weight);
         });
     }
@@ -296,19 +335,16 @@ void PairFilter::split_by_finals(const CellCounts& counts, const Add& add) {
     }
 }
 
-// The weight of the rows' pairs that are both in their bits and in `lanes`.
+// The weight of the pairs that some rows of a block have open among `lanes`.
 template <typename Vectors>
-Weight PairFilter::weigh(Vectors vectors, Halves rows, const Bits* bits, const Bits& lanes) const {
-    if (!columns_.weighted()) return Weight(count_shared(vectors, {bits, rows.size()}, lanes));
+Weight PairFilter::weigh(Vectors vectors, std::size_t block, std::size_t first, std::size_t end,
+                         const Bits& lanes) const {
+    if (!columns_.weighted())
+        return Weight(count_among(vectors, std::span(open_).first(end).subspan(first), lanes));
     Weight total;
-    for (std::size_t row = 0; row < rows.size(); ++row) {
-        Bits members = bits[row];
-        members.keep(lanes);
-        Word weight = 0;
-        for (const WeightPlane& plane : planes_) {
-            weight += count_shared(vectors, {&members, 1}, plane.lanes) * plane.term;
-        }
-        total.add_product(Wide<1>(weight), columns_.weight(rows_.side, rows[row]));
+    for (std::size_t row = first; row < end; ++row) {
+        total.add_product(Wide<1>(weigh_among(vectors, open_[row], lanes, planes_)),
+                          row_weights_[block + row]);
     }
     return total;
 }

@@ -59,12 +59,6 @@ class PairFilter {
     };
     using Tests = std::span<const Test>;
 
-    // The lanes whose weights have this term.
-    struct WeightPlane {
-        Bits lanes;
-        Word term;
-    };
-
     // Some of the lanes in which a row's pairs end.
     struct Part {
         Bits lanes;
@@ -83,15 +77,17 @@ class PairFilter {
     template <typename Vectors>
     void mark_at_least(Vectors vectors, std::size_t screen, std::size_t counter, std::size_t count,
                        Bits& lanes) const;
-    void fill_planes();
-    template <std::size_t Rows>
+    template <typename Vectors>
+    void fill_planes(Vectors vectors);
+    template <std::size_t Words>
     void take_out(Tests tests, std::size_t first, std::size_t rows, Bits* taken);
     template <typename Vectors>
     void route_block(Vectors vectors, std::size_t first, std::size_t rows);
     template <typename Add>
     void split_by_finals(const CellCounts& counts, const Add& add);
     template <typename Vectors>
-    Weight weigh(Vectors vectors, Halves rows, const Bits* bits, const Bits& lanes) const;
+    Weight weigh(Vectors vectors, std::size_t block, std::size_t first, std::size_t end,
+                 const Bits& lanes) const;
 
     const CountRules& rules_;
     const TileColumns& columns_;
@@ -108,6 +104,7 @@ class PairFilter {
     Gathered rows_;
     Gathered lanes_;
     std::vector<std::uint32_t> run_ends_;  // For each row: the next with other final counts.
+    std::vector<Word> row_weights_;
     std::vector<LaneCounts> lane_counts_;  // By screen, word of lanes and counter.
     Bits all_;
     std::vector<Test> tests_;
@@ -119,7 +116,7 @@ class PairFilter {
     std::size_t tables_used_ = 0;
     // For each final counter and count: the lanes that have so many or more.
     std::array<const Bits*, kMostCounters> at_least_{};
-    std::vector<WeightPlane> planes_;
+    std::vector<Bits> planes_;       // For each binary digit, the lanes whose weights have it.
     std::array<Bits, kBlock> open_;  // For each row of a block: the lanes without a route so far.
     std::array<Bits, kBlock> taken_;
     std::array<Part, kLanes> parts_{};  // A stack; they are disjoint, so there are no more.

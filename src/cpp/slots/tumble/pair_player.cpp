@@ -49,8 +49,8 @@ Weight PairPlayer::start(std::span<Spin> spins, std::size_t screen, Prize won) c
                     left.counts_of(one, lefts) + right.counts_of(other, rights);
                 left.copy_states(one, lefts, &spin.states[0]);
                 right.copy_states(other, rights, &spin.states[lefts]);
-                const Weight weight = columns_.weighted() ? Weight(columns_.weight(0, one)) *
-                                                                columns_.weight(1, other)
+                const Weight weight = columns_.weighted() ? Weight(columns_.weight(0, one, lefts)) *
+                                                                columns_.weight(1, other, rights)
                                                           : Weight(1);
                 add(total, spin.weight = weight);
                 spin.counts = counts;

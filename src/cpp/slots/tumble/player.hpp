@@ -22,7 +22,7 @@ struct PickedPairs {
     std::size_t row_side;
     Halves rows;
     Halves lanes;
-    const Bits* bits;
+    const Bits* bits;  // For each row. Words past the last lane may hold anything.
 };
 
 // It may keep spins waiting, and adds them to a ledger by the time that finish() returns.

@@ -3,7 +3,7 @@
 // Once the symbols that a screen removes are known, each half tumbles by itself. And the pairs in
 // which a payer reaches a tier are products: the left halves with c of its cells, times the right
 // halves that make up the rest. So a product is split into such smaller ones, whose halves are
-// tumbled once for all their pairs. That the other payers fall short is no product; it is left to
+// read once for all their pairs. That the other payers fall short is no product; it is left to
 // the filter, which tests it on the halves' earlier screens.
 #pragma once
 

@@ -8,11 +8,10 @@ void TileColumns::land(const Tile& tile) {
     for (std::size_t side = 0; side < 2; ++side) {
         for (std::size_t place = 0; place < sides_[side].size(); ++place) {
             const std::size_t reel = sides_[side][place];
-            std::vector<Word>& weights = weights_[side][place];
-            weights.clear();
-            for (const Column& column : tile.reels[reel]) {
-                screens_[0][side].states[place][weights.size()] = states_.state_of(reel, column);
-                weights.push_back(tile.weighed_apart[reel] ? 1 : column.weight);
+            widths_[side][place] = tile.reels[reel].size();
+            for (std::size_t at = 0; const Column& column : tile.reels[reel]) {
+                screens_[0][side].states[place][at] = states_.state_of(reel, column);
+                weights_[side][place][at++] = tile.weighed_apart[reel] ? 1 : column.weight;
             }
         }
     }
@@ -25,13 +24,18 @@ bool TileColumns::tumble(std::size_t screen, ReelStates::Moves& moves) {
     removed_.push_back(moves.removed);
     for (std::size_t side = 0; side < 2; ++side) {
         for (std::size_t place = 0; place < sides_[side].size(); ++place) {
-            states_.tumble(screens_[screen][side].states[place].data(),
-                           weights_[side][place].size(), moves,
+            states_.tumble(screens_[screen][side].states[place].data(), widths_[side][place], moves,
                            screens_[screen + 1][side].states[place].data());
         }
     }
     read_counts(screen + 1);
     return true;
+}
+
+void TileColumns::weigh(std::size_t side, Halves halves, Word* weights) const {
+    with_constant<2, 3>(sides_[side].size(), [&](auto places) {
+        for (const Half& half : halves) *weights++ = weight(side, half, places);
+    });
 }
 
 void TileColumns::read_counts(std::size_t screen) {
@@ -41,7 +45,7 @@ void TileColumns::read_counts(std::size_t screen) {
         columns.most = {};
         for (std::size_t place = 0; place < columns.reels; ++place) {
             CellCounts most;
-            for (std::size_t at = 0, size = weights_[side][place].size(); at < size; ++at) {
+            for (std::size_t at = 0, size = widths_[side][place]; at < size; ++at) {
                 const CellCounts counts = states_.counts(columns.states[place][at]);
                 most = most.highest(columns.counts[place][at] = counts);
             }

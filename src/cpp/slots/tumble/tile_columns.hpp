@@ -14,7 +14,7 @@ inline constexpr std::size_t kMostSharedScreens = 7;
 
 // One side's columns as they stand on one screen.
 struct SideColumns {
-    // The spare place keeps the reels from falling on the same sets of the cache.
+    // The spare places keep the reels from falling on the same sets of the cache.
     template <typename Each>
     using ByColumn = std::array<std::array<Each, kMostColumns + 20>, kMostHalfReels>;
 
@@ -81,20 +81,23 @@ class TileColumns {
     // If not, each half weighs 1.
     bool weighted() const { return weighted_; }
 
-    Word weight(std::size_t side, const Half& half) const {
+    template <typename Places>
+    Word weight(std::size_t side, const Half& half, Places places) const {
         Word product = 1;
-        for (std::size_t place = 0; place < sides_[side].size(); ++place) {
+        for (std::size_t place = 0; place < places; ++place)
             product *= weights_[side][place][half[place]];
-        }
         return product;
     }
+
+    void weigh(std::size_t side, Halves halves, Word* weights) const;
 
   private:
     void read_counts(std::size_t screen);
 
     const Sides& sides_;
     ReelStates& states_;
-    std::array<std::array<std::vector<Word>, kMostHalfReels>, 2> weights_;
+    std::array<std::array<std::size_t, kMostHalfReels>, 2> widths_{};
+    std::array<SideColumns::ByColumn<Word>, 2> weights_{};
     bool weighted_ = false;
     std::array<std::array<SideColumns, 2>, kMostSharedScreens> screens_{};
     std::vector<Counters> removed_;  // On the way to each later screen that is set.

@@ -14,7 +14,7 @@ namespace pyprobe::slots::tumble {
 // how far spins are split, and no value changes the counts. Each was found by timing a 6 × 5 game
 // without wilds and a 5 × 3 game with stacked wilds, where the best was broad.
 struct SplitCosts {
-    double per_half = 1.5;          // Tumbling and filtering it.
+    double per_half = 1.5;          // Sorting and filtering it on the next screen.
     double per_half_played = 0.3;   // Only filtering it, in a part that is played.
     double per_half_sorted = 0.15;  // Sorting it by one count.
     double per_part = 30;

@@ -52,7 +52,7 @@ PYPROBE_AVX512 void copy_wins(const Spins& spins, Word lanes, std::uint32_t* to)
     for (std::size_t lane = 0; lane < kLanes; lane += kQuarter) {
         const auto some = static_cast<__mmask16>(lanes >> lane);
         store(to, _mm512_maskz_compress_epi32(some, load(&spins.won[lane])));
-        to += count(Word{some});
+        to += slots::count(Word{some});
     }
 }
 
@@ -75,7 +75,7 @@ class Queue {
         Bytes* const coming = spins.planes.data();
         const std::size_t planes = planes_.size();
         copy_wins(spins, lanes, &won_[size_]);
-        size_ += count(lanes);
+        size_ += slots::count(lanes);
         if (size_ < kLanes) {
             for (std::size_t at = 0; at < planes; ++at) {
                 store(&waiting[at], _mm512_mask_permutexvar_epi8(load(&waiting[at]), free, sources,
@@ -373,7 +373,7 @@ PYPROBE_AVX512 Weight WidePlayer::take(const PickedPairs& picked, std::size_t sc
             store(row_places + pairs, repeated(row));
             store(lane_places + pairs,
                   _mm512_maskz_compress_epi8(lanes, load(&avx512::kLaneNumbers)));
-            pairs += count(lanes);
+            pairs += slots::count(lanes);
         }
         if (pairs == 0) continue;
         taken += pairs;
@@ -451,7 +451,7 @@ PYPROBE_AVX512 void WidePlayer::pay(Step& step, Word lanes) {
     static constexpr Bytes kOneBit = bytes_of([](auto i) { return 1U << i % 8; });
     static constexpr Bytes kByBit = bytes_of([](auto i) { return i % 8 * 8 + i / 8; });
     const Bytes* const planes = at_hand_.planes.data();
-    step.hits += count(lanes);
+    step.hits += slots::count(lanes);
     Word* reached = step.reached.data();
     for (std::size_t plane = level_plane_, end = planes_; plane < end; ++plane, reached += 8) {
         // The affine step and the permutation give each counter's 64 bits a word.
@@ -513,7 +513,7 @@ PYPROBE_AVX512 bool WidePlayer::read(std::size_t screen, Word lanes) {
     if (losers != 0) {
         if (plain_size_ + kLanes > plain_wins_.size()) count_plain_wins();
         copy_wins(at_hand_, losers & ~with_finals, &plain_wins_[plain_size_]);
-        plain_size_ += count(losers & ~with_finals);
+        plain_size_ += slots::count(losers & ~with_finals);
         end_with_finals(screen, losers & with_finals);
     }
     while (steps_.size() <= screen) {
