@@ -27,7 +27,17 @@ struct ColumnBits {
         return any != 0;
     }
 
-    // The set must not be empty.
+    // For these two, the set must not be empty.
+    bool is_single() const {
+        Word others = 0;
+        std::size_t used = 0;
+        for (const Word word : words) {
+            others |= word & (word - 1);
+            used += word != 0;
+        }
+        return others == 0 && used == 1;
+    }
+
     std::size_t first() const {
         std::size_t skipped = 0;
         Word before = 0;

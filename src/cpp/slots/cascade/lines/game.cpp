@@ -2,8 +2,6 @@
 
 #include <tuple>
 
-#include "slots/reading_order.hpp"
-
 namespace pyprobe::slots::cascade {
 
 namespace {
@@ -53,7 +51,8 @@ std::vector<Symbol> symbols_of(const Columns& columns, const Reel& reel) {
 
 LineGame::LineGame(const SpinTables& spin, const std::vector<Columns>& reels, std::size_t set_words)
     : tables(spin), probes(spin) {
-    for (const std::size_t reel : reading_order(tables)) {
+    for (const ProbeLayer& layer : probes.layers) {
+        const std::size_t reel = layer.reel;
         Columns columns = reels[reel];
         std::ranges::sort(columns, [](const Column& a, const Column& b) {
             return std::tie(a.rows, a.cells, a.stop) < std::tie(b.rows, b.cells, b.stop);

@@ -11,7 +11,7 @@ namespace {
 
 // A thread's nodes are weighed and forgotten past this size. Tasks share too little to pay for
 // more, which would leave the cache.
-constexpr std::size_t kUsualNodeBytes = std::size_t{1} << 20;
+constexpr std::size_t kUsualNodeBytes = std::size_t{1} << 19;
 // A task that needs more is halved, so that none takes longer than about a second.
 constexpr std::size_t kMostTaskBytes = std::size_t{1} << 27;
 

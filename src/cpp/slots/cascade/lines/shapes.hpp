@@ -134,6 +134,14 @@ class Shapes {
 
     template <typename Visit>
     void split(const Planes& planes, Bits rest, AskedRows rows, const Visit& visit) {
+        Letters letters;
+        if (rest.is_single()) {
+            const Symbol* const cells = &cells_[rest.first()];
+            for (std::size_t at = 0; at < rows.size(); ++at) {
+                letters[at] = rows[at].filter->letters[cells[planes[rows[at].row] * Bits::kSize]];
+            }
+            return visit(rest, letters);
+        }
         std::array<const Symbol*, kMaxRows> cells;
         std::array<const Bits*, kMaxRows> by_letter;
         Bits* room = alike_.data();
@@ -155,7 +163,6 @@ class Shapes {
         while (rest) {
             const std::size_t column = rest.first();
             Bits part = rest;
-            Letters letters;
             for (std::size_t at = 0; at < rows.size(); ++at) {
                 const Letter letter = rows[at].filter->letters[cells[at][column]];
                 part &= by_letter[at][letter];
