@@ -37,9 +37,13 @@ def line_game(seed, stops, rows=3):
         "rows": rows,
         "reels": list(map(strip, stops)),
         "lines": [rng.choices(range(rows), k=reels) for _ in range(rng.choice([3, 20]))],
-        "direction": rng.choice(["left", "left", "right", "both", "adjacent"]),
+        "direction": rng.choice(["left", "left", "right", "both", "either", "adjacent"]),
+        "line_rule": rng.choice(["best", "best", "first", "plain"]),
         "pays": {name: row() for name in [*SYMBOLS, "W"]},
-        "wilds": {"W": {"expands": rng.random() < 0.3}, "X": {"multiplier": 3}},
+        "wilds": {
+            "W": {"expands": rng.random() < 0.3},
+            "X": {"multiplier": 3, "not_for": ["W"] * (seed % 2)},
+        },
         "wild_multipliers": rng.choice(["largest", "product", "sum"]),
         "scatters": {
             "S": {"pays": {3: 5, "5+": 50}, "spins": {4: 1}},

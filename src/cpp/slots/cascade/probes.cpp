@@ -32,7 +32,8 @@ void ProbePlan::add_runs(const SymbolSet& symbols, const std::vector<Prize>& pri
     };
     const Direction direction = tables_.wins == Wins::kWays ? Direction::kLeft : tables_.direction;
     if (direction != Direction::kRight) add_run(0, false);
-    if (direction == Direction::kRight || direction == Direction::kBoth) add_run(reels - 1, true);
+    if (direction != Direction::kLeft && direction != Direction::kAdjacent)
+        add_run(reels - 1, true);
     if (direction != Direction::kAdjacent) return;
     for (std::size_t start = 1; start < reels; ++start) add_run(start, false);
 }

@@ -88,6 +88,7 @@ _READER: tuple[MethodName, ...] = ("scan", "simulator")
 _KERNELS: tuple[MethodName, ...] = (*_READER, "merge", "cascade", "tumble", "cython")
 _COUNTS: tuple[MethodName, ...] = (*_KERNELS, "chain")
 _WIN_RULES: tuple[MethodName, ...] = (*_READER, "merge", "tumble", "chain")
+_RUN_RULES: tuple[MethodName, ...] = (*_WIN_RULES, "cascade")
 _NONE, _COLUMNS = Effect(0), Effect.CHANGES_COLUMNS
 _DRAWN = _COLUMNS | Effect.DRAWS_SYMBOLS
 _GRID = Effect.READS_POSITIONS | Effect.CELL_FACTORS
@@ -106,12 +107,12 @@ MECHANICS = (
     Mechanic("cascade", "spreading wilds in a cascade", _NONE, (*_READER, "chain"), _spreading),
     Mechanic("top_reel", "a top reel", _COLUMNS | Effect.ADDS_CELLS | Effect.TIES_REELS, _KERNELS),
     Mechanic("top_reel", "a top reel in a cascade", _NONE, _READER, lambda spin: spin.cascade),
-    Mechanic("line_rule", 'a line_rule other than "best"', Effect.LINE_CHOICE, _WIN_RULES),
-    Mechanic("direction", 'direction = "either"', _NONE, _WIN_RULES, _either_end),
+    Mechanic("line_rule", 'a line_rule other than "best"', Effect.LINE_CHOICE, _RUN_RULES),
+    Mechanic("direction", 'direction = "either"', _NONE, _RUN_RULES, _either_end),
     Mechanic("boosts", "boosts", _NONE, _WIN_RULES),
     Mechanic("boosts", "drawn multipliers", _COLUMNS, _WIN_RULES, lambda s: s.further_multipliers),
     Mechanic("counts_as", "cells that count as several", Effect.ALIASES, _WIN_RULES),
-    Mechanic("wilds", "wilds that cannot stand for other wilds", _NONE, _WIN_RULES, _barring),
+    Mechanic("wilds", "wilds that cannot stand for other wilds", _NONE, _RUN_RULES, _barring),
 )
 
 

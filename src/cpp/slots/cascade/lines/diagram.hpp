@@ -6,6 +6,7 @@
 // hands back to the earlier reels. A crossing is worked out once, for all the spins that ask it.
 #pragma once
 
+#include <exception>
 #include <utility>
 
 #include "slots/cascade/lines/moves.hpp"
@@ -325,8 +326,7 @@ class Diagram {
             own.outcomes.push_back({removals[0], add_node(layer, {first, next_id(own.branches)})});
             return;
         }
-        // A counting sort. `places_` has first the size of each removal's node, then its next
-        // place.
+        // A counting sort: `places_` has the size of each removal's node, then its next place.
         places_.resize(removals_.size());
         const std::size_t first_outcome = own.outcomes.size();
         for (const Id removal : removals) {

@@ -1,5 +1,6 @@
 #include <memory>
 #include <mutex>
+#include <numeric>
 
 #include "slots/cascade/cascade.hpp"
 #include "slots/cascade/lines/scales.hpp"
@@ -26,8 +27,9 @@ struct Task {
 
 // The first layer on which the box has several columns, or kMaxReels for a single spin.
 std::size_t first_wide(const Box& box) {
-    const auto* wide = std::ranges::find_if(box, [](Range range) { return range.size() > 1; });
-    return static_cast<std::size_t>(wide - box.data());
+    std::size_t layer = 0;
+    while (layer < kMaxReels && box[layer].size() <= 1) ++layer;
+    return layer;
 }
 
 std::array<Task, 2> halves(const Task& task) {
@@ -35,17 +37,39 @@ std::array<Task, 2> halves(const Task& task) {
     const Range whole = task.box[layer];
     std::array<Task, 2> parts{task, task};
     parts[0].box[layer].end = parts[1].box[layer].first = whole.first + whole.size() / 2;
-    for (Task& part : parts)
+    for (Task& part : parts) {
         part.share *= static_cast<double>(part.box[layer].size()) / whole.size();
+    }
     return parts;
 }
 
+// Halving the first layer costs little, but a later one parts columns that could go as one set.
 void list_tasks(const Task& task, std::vector<Task>& tasks) {
     const std::size_t layer = first_wide(task.box);
-    if (layer == kMaxReels || task.share < (layer == 0 ? 1.0 / 128 : 1.0 / 16)) {
+    if (layer == kMaxReels || task.share < (layer == 0 ? 1.0 / 512 : 1.0 / 16)) {
         return tasks.push_back(task);
     }
     for (const Task& half : halves(task)) list_tasks(half, tasks);
+}
+
+// Neighbours show the same symbols and so need the same moves: each thread has a run of them. A run
+// is in scattered order, so that its first tasks tell how long the rest will take.
+std::vector<Task> tasks_of(const LineGame& game, std::size_t threads) {
+    Task whole{{}, 1};
+    for (std::size_t layer = 0; layer < game.layers.size(); ++layer) {
+        whole.box[layer].end = next_id(game.layers[layer].columns);
+    }
+    std::vector<Task> tasks;
+    list_tasks(whole, tasks);
+    std::vector<std::size_t> order(tasks.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::sort(order, {}, [&](std::size_t at) {
+        return std::pair(at * threads / tasks.size(), fibonacci_hash(at + 1, 32));
+    });
+    std::vector<Task> scattered;
+    scattered.reserve(tasks.size());
+    for (const std::size_t at : order) scattered.push_back(tasks[at]);
+    return scattered;
 }
 
 // One thread's count.
@@ -147,18 +171,12 @@ class Counter {
 
 template <std::size_t W, std::size_t N>
 Counts count_game(const LineGame& game, CountOptions options, Control& control) {
-    Task whole{{}, 1};
-    for (std::size_t layer = 0; layer < game.layers.size(); ++layer) {
-        whole.box[layer].end = next_id(game.layers[layer].columns);
-    }
-    std::vector<Task> tasks;
-    list_tasks(whole, tasks);
+    const std::vector<Task> tasks = tasks_of(game, options.threads);
     std::vector<std::atomic<bool>> taken(tasks.size());
     std::mutex mutex;
     Totals<N> total(game.tables);
     run_workers(options.threads, control, [&](std::size_t worker) {
         Counter<W, N> counter(game, options, control);
-        // Neighbours share the most, so each thread starts in a part of its own.
         for (std::size_t turn = 0; turn < tasks.size(); ++turn) {
             const std::size_t at = (worker * tasks.size() / options.threads + turn) % tasks.size();
             if (!taken[at].exchange(true)) counter.count(tasks[at]);
