@@ -186,7 +186,8 @@ class Diagram {
         Layer& own = layers_[layer];
         const Id first = next_id(own.branches);
         const Range branches = own.nodes[node].branches;
-        const AskedRows rows = moves_.asked(layer, own.live = live);
+        const AskedRows rows = moves_.asked(layer, live);
+        own.live = live;
         own.removals.clear();
         for (Id at = branches.first; at < branches.end; ++at) {
             split(layer, at, rows, sums);
@@ -233,7 +234,8 @@ class Diagram {
     // Takes the parts of a branch through the later reels.
     void follow(std::size_t layer, Id branch) {
         Layer& own = layers_[layer];
-        if ((unchecked_parts_ += own.parts.size()) > kPartsBetweenChecks) check();
+        unchecked_parts_ += own.parts.size();
+        if (unchecked_parts_ > kPartsBetweenChecks) check();
         const Id rest = own.branches[branch].rest;
         for (const Part& part : own.parts) {
             if (layer == last_) {

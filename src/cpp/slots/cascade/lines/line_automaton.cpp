@@ -89,7 +89,8 @@ bool LineAutomaton::is_small(const Prefix& prefix) const {
         for (const Symbol symbol : game_.layers[layer].symbols) {
             here += game_.probes.layers[layer].seen(symbol, prefix.live) != 0;
         }
-        if ((ways *= here) > kMostWaysOn) return false;
+        ways *= here;
+        if (ways > kMostWaysOn) return false;
     }
     return true;
 }
