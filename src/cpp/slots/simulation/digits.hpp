@@ -14,16 +14,17 @@
 
 namespace pyprobe::slots::simulation {
 
+using Tickets = PerSpin<std::uint32_t>;
+
 // Each word times a reel's total, which is below 2³², gives a ticket in its high half and the word
 // for the next reel in its low half.
 inline void split_words(std::false_type, const Word* words, const Word* totals, std::size_t reels,
-                        Batch& batch) {
-    for (std::size_t spin = 0, size = batch.size; spin < size; ++spin) {
+                        std::size_t size, Tickets* tickets_of) {
+    for (std::size_t spin = 0; spin < size; ++spin) {
         Word rest = words[spin];
         for (std::size_t reel = 0; reel < reels; ++reel) {
             // Two products, since GCC sends both halves of one through the stack.
-            batch.columns[reel][spin] =
-                static_cast<std::uint32_t>(multiply(rest, totals[reel]).high);
+            tickets_of[reel][spin] = static_cast<std::uint32_t>(multiply(rest, totals[reel]).high);
             rest *= totals[reel];
         }
     }
@@ -32,8 +33,8 @@ inline void split_words(std::false_type, const Word* words, const Word* totals, 
 #if PYPROBE_HAS_AVX2
 // Eight spins at a time, so it may run past the batch's size, though not past its capacity.
 PYPROBE_AVX2 inline void split_words(std::true_type, const Word* words, const Word* totals,
-                                     std::size_t reels, Batch& batch) {
-    for (std::size_t spin = 0, size = batch.size; spin < size; spin += 8) {
+                                     std::size_t reels, std::size_t size, Tickets* tickets_of) {
+    for (std::size_t spin = 0; spin < size; spin += 8) {
         const auto* const from = reinterpret_cast<const __m128i*>(&words[spin]);
         // In this order the shuffle below puts the tickets back in theirs.
         __m256i low_a = _mm256_loadu2_m128i(from + 2, from);
@@ -50,7 +51,7 @@ PYPROBE_AVX2 inline void split_words(std::true_type, const Word* words, const Wo
                 _mm256_add_epi64(_mm256_mul_epu32(high_b, total), _mm256_srli_epi64(low_b, 32));
             const __m256 tickets =
                 _mm256_shuffle_ps(_mm256_castsi256_ps(high_a), _mm256_castsi256_ps(high_b), 0xdd);
-            _mm256_storeu_si256(reinterpret_cast<__m256i*>(&batch.columns[reel][spin]),
+            _mm256_storeu_si256(reinterpret_cast<__m256i*>(&tickets_of[reel][spin]),
                                 _mm256_castps_si256(tickets));
         }
     }
@@ -75,10 +76,9 @@ PYPROBE_AVX512 inline __m512i shortened(const Word* eight, Word tickets) {
 
 // Sixteen spins at a time.
 PYPROBE_AVX512 inline void split_words(Avx512, const Word* words, const Word* totals,
-                                       std::size_t reels, Batch& batch) {
+                                       std::size_t reels, std::size_t size, Tickets* tickets_of) {
     const __m512i high_halves =
         _mm512_setr_epi32(1, 3, 5, 7, 9, 11, 13, 15, 17, 19, 21, 23, 25, 27, 29, 31);
-    const std::size_t size = batch.size;
     const Word product = std::accumulate(totals, totals + reels, Word{1}, std::multiplies());
     for (std::size_t spin = 0; spin < size && product >> 32 == 0; spin += 16) {
         __m512i a = shortened(&words[spin], product);
@@ -86,7 +86,7 @@ PYPROBE_AVX512 inline void split_words(Avx512, const Word* words, const Word* to
         for (std::size_t reel = 0; reel < reels; ++reel) {
             a = low_halves_times(a, totals[reel]);
             b = low_halves_times(b, totals[reel]);
-            _mm512_storeu_si512(&batch.columns[reel][spin],
+            _mm512_storeu_si512(&tickets_of[reel][spin],
                                 _mm512_permutex2var_epi32(a, high_halves, b));
         }
     }
@@ -103,7 +103,7 @@ PYPROBE_AVX512 inline void split_words(Avx512, const Word* words, const Word* to
             };
             step(low_a, high_a);
             step(low_b, high_b);
-            _mm512_storeu_si512(&batch.columns[reel][spin],
+            _mm512_storeu_si512(&tickets_of[reel][spin],
                                 _mm512_permutex2var_epi32(high_a, high_halves, high_b));
         }
     }

@@ -10,14 +10,15 @@ namespace pyprobe::slots::simulation {
 
 namespace {
 
-// The words of one lane. Finding the lanes' starts costs about as much as 170 of them. A power of
-// two would put all eight stretches into the same sets of the cache.
-constexpr std::size_t kStretch = 1032;
-constexpr std::size_t kAhead = 8 * kStretch;
 // The streams of rare features end before this, and are not worth drawing ahead of.
 constexpr std::size_t kShortStream = 1024;
 
 #if PYPROBE_HAS_AVX2
+// The words of one lane. Finding the lanes' starts costs about as much as 170 of them. A power of
+// two would put all eight stretches into the same sets of the cache.
+constexpr std::size_t kStretch = 1032;
+constexpr std::size_t kAhead = 8 * kStretch;
+
 using State = std::array<Word, 4>;
 
 // The generator's step T is linear over bits, and T²⁵⁶ is the sum of the lower powers whose bits

@@ -269,7 +269,7 @@ ReelSet::ReelSet(const ScreenTables& screen_tables, Simd simd)
         group.totals[group.reels++] = tickets;
         group.product *= tickets;
         group.uneven = (0 - group.product) % group.product;
-        is_small &= groups.size() == 1 && tickets >> 32 == 0;
+        is_small &= tickets >> 32 == 0;
     }
     for (std::size_t reel = 0; tables.independent && reel < tables.spin.width(); ++reel) {
         independent.emplace_back(tables.spin.reels[reel]);

@@ -31,7 +31,7 @@ struct ReelSet {
     ColumnFilter filter;
     std::vector<WeightedChoice> reels;
     std::vector<Group> groups;
-    bool is_small = true;  // One group, and totals below 2³².
+    bool is_small = true;  // Whether all totals are below 2³².
     std::vector<IndependentReel> independent;
     std::unique_ptr<SettledColumns> settled;
 };

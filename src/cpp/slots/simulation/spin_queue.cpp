@@ -38,17 +38,28 @@ void SpinQueue::Share::draw_all(Random& random, std::size_t wanted) {
         return;
     }
     batch.size = wanted;
-    const ReelSet::Group& group = reels.groups[0];
-    const Word* const drawn = fair.take(random, wanted);
-    with_widest_vectors(reels.filter.simd, [&](auto vectors) {
-        split_words(vectors, drawn, group.totals.data(), group.reels, batch);
-    });
-    for (std::size_t reel = 0; reel < group.reels; ++reel) {
-        const WeightedChoice& choice = reels.reels[reel];
-        if (choice.is_plain()) continue;
-        for (std::uint32_t& ticket : std::span(batch.columns[reel]).first(wanted)) {
-            ticket = choice.holder(ticket);
+    const std::span groups(reels.groups);
+    if (groups.size() > 1) {
+        words.resize(groups.size());
+        Random copy = random;  // It can stay in registers.
+        for (std::size_t spin = 0; spin < wanted; ++spin) {
+            for (std::size_t index = 0; index < groups.size(); ++index) {
+                words[index][spin] = fair_word(copy, groups[index].product, groups[index].uneven);
+            }
         }
+        random = copy;
+    }
+    for (std::size_t index = 0; index < groups.size(); ++index) {
+        const Word* const drawn =
+            groups.size() > 1 ? words[index].data() : fair.take(random, wanted);
+        const ReelSet::Group& group = groups[index];
+        with_widest_vectors(reels.filter.simd, [&](auto vectors) {
+            split_words(vectors, drawn, group.totals.data(), group.reels, wanted,
+                        &batch.columns[group.first]);
+        });
+    }
+    for (std::size_t reel = 0; reel < reels.reels.size(); ++reel) {
+        reels.reels[reel].to_holders(std::span(batch.columns[reel]).first(wanted));
     }
 }
 

@@ -72,7 +72,8 @@ class SpinQueue {
 
         const ReelSet& reels;
         std::unique_ptr<SpinPlayer> player;
-        FairWords fair;
+        FairWords fair;                    // For reels of one group.
+        std::vector<PerSpin<Word>> words;  // By group, where there are several.
         Batch batch;
         PerSpin<Word> keys{};
         PerSpin<std::uint16_t> spins{};

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -25,6 +26,10 @@ class WeightedChoice {
             while (ends_[entry] <= ticket) ++entry;
             guide_.push_back(entry);
         }
+        const bool is_short = total <= kListedAnEntry * ends_.size() && ends_.size() <= 0xffff;
+        for (Word ticket = 0; is_short && !is_plain_ && ticket < total; ++ticket) {
+            by_ticket_.push_back(static_cast<std::uint16_t>(holder(ticket)));
+        }
     }
 
     template <typename Entries>
@@ -33,14 +38,21 @@ class WeightedChoice {
 
     Word tickets() const { return ends_.back(); }
 
-    // Whether each ticket is its holder's own number.
-    bool is_plain() const { return is_plain_; }
-
     std::uint32_t holder(Word ticket) const {
         std::uint32_t entry = guide_[ticket >> shift_];
         while (ends_[entry] <= ticket) [[unlikely]]
             ++entry;
         return entry;
+    }
+
+    // Replaces each ticket with its holder.
+    void to_holders(std::span<std::uint32_t> drawn) const {
+        if (is_plain_) return;
+        if (by_ticket_.empty()) {
+            for (std::uint32_t& ticket : drawn) ticket = holder(ticket);
+        } else {
+            for (std::uint32_t& ticket : drawn) ticket = by_ticket_[ticket];
+        }
     }
 
     template <typename Generator>
@@ -53,11 +65,14 @@ class WeightedChoice {
     // most. Up to a total of 1,024 it never does, and the guides take 4 kB.
     static constexpr std::size_t kGuidesAnEntry = 16;
     static constexpr std::size_t kGuideEntries = 1024;
+    // A list of every ticket needs no search. This one takes at most twice the room of the guides.
+    static constexpr std::size_t kListedAnEntry = 64;
 
     std::vector<Word> ends_;
     std::vector<std::uint32_t> guide_;  // The holder of every 2^shift-th ticket.
+    std::vector<std::uint16_t> by_ticket_;
     unsigned shift_ = 0;
-    bool is_plain_ = true;
+    bool is_plain_ = true;  // Whether each ticket is its holder's own number.
 };
 
 // Outcomes with their weights. A sure one takes no random number.

@@ -33,7 +33,7 @@ class Piece(NamedTuple):
 
 
 class Stratum(NamedTuple):
-    """Plays of a piece that are sampled together. Only the paid spin has several."""
+    """Plays of a piece that are sampled together. Only single spins have several."""
 
     piece: Piece
     chance: float = 1.0

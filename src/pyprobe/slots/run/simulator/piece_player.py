@@ -100,8 +100,8 @@ class PiecePlayer:
         self, piece: Piece, job: SampleJob, raw: RawTerms, unit: Fraction, is_pilot: bool
     ) -> list[float]:
         """The multiple of each term of the controls that goes with the piece's win."""
-        if job.has_controls:
-            mean = float(self._first_mean(piece.mode) * self._plan.factor_unit / unit)
+        if job.has_controls and (credits := self._first_mean(piece.mode)):
+            mean = float(credits * self._plan.factor_unit / unit)
             controls = Controls(2 * job.piece[0], 2 * len(self._modes), mean)
             if controls.fits(raw):
                 if is_pilot:
