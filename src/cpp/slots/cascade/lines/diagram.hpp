@@ -133,7 +133,9 @@ class Diagram {
     };
 
     struct Layer {
-        explicit Layer(Shapes<W> own_shapes) : shapes(std::move(own_shapes)) {}
+        explicit Layer(Shapes<W> own_shapes) : shapes(std::move(own_shapes)) {
+            branches.reserve(kFirstRoom);
+        }
 
         Shapes<W> shapes;
         std::vector<Node> nodes;
@@ -182,7 +184,7 @@ class Diagram {
     // Whether the screen is nothing to the later reels.
     bool is_idle(Id live, Id sums) const { return (live | sums) == 0 && !by_screen_; }
 
-    PYPROBE_OUT_OF_LINE Range cross_anew(std::size_t layer, Id node, Id live, Id sums) {
+    PYPROBE_HOT_LOOP Range cross_anew(std::size_t layer, Id node, Id live, Id sums) {
         Layer& own = layers_[layer];
         const Id first = next_id(own.branches);
         const Range branches = own.nodes[node].branches;
@@ -279,7 +281,8 @@ class Diagram {
             own.branches.emplace_back() = {columns, won, block, after, later.node, from};
             own.removals.push_back(earlier);
         };
-        if (removal.scatters == 0) return add_branch(part.columns, rows);
+        if (removal.scatters == 0) [[likely]]
+            return add_branch(part.columns, rows);
         find_scatters(layer, parent.shape, part.columns, removal.scatters);
         for (const auto& [columns, scattered] : scattered_) add_branch(columns, rows | scattered);
     }

@@ -71,8 +71,11 @@ class Filters {
 // A row that is read through a filter.
 struct AskedRow {
     const Filter* filter;
-    Id row;
-    Id moves;  // Where lines ask, the move of letter 0. The other letters' follow it.
+    std::uint8_t row;
+    // These two are for lines: whether a letter settles a win, and the move of letter 0. The other
+    // letters' follow it.
+    bool pays = false;
+    Id moves = 0;
 };
 
 using AskedRows = std::span<const AskedRow>;

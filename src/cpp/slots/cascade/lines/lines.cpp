@@ -3,7 +3,7 @@
 #include <numeric>
 
 #include "slots/cascade/cascade.hpp"
-#include "slots/cascade/lines/scales.hpp"
+#include "slots/cascade/lines/weigher.hpp"
 #include "support/threads.hpp"
 
 namespace pyprobe::slots::cascade {
@@ -80,7 +80,7 @@ class Counter {
         : game_(game),
           control_(control),
           simd_(options.simd),
-          // Vectors double, and the scales have weights and inflows of their own.
+          // Vectors double, and the weigher has lists of its own.
           most_bytes_(std::min(options.memory_bytes / (5 + N) / options.threads, kMostTaskBytes)),
           totals_(game.tables, kDenseCredits) {}
 
@@ -99,7 +99,7 @@ class Counter {
     Totals<N>& close() {
         if (work_) {
             weigh();
-            work_->scales.close();
+            work_->weigher.close();
             work_.reset();
         }
         return totals_;
@@ -109,10 +109,10 @@ class Counter {
     struct Work {
         explicit Work(Counter& own)
             : diagram(own.game_, own.control_),
-              scales(own.game_, diagram, own.totals_, own.simd_, own.most_bytes_, own.control_) {}
+              weigher(own.game_, diagram, own.totals_, own.simd_, own.most_bytes_, own.control_) {}
 
         Diagram<W> diagram;
-        Scales<W, N> scales;
+        Weigher<W, N> weigher;
     };
 
     // False if the box takes too much memory, and is not counted.
@@ -142,7 +142,7 @@ class Counter {
     }
 
     void weigh() {
-        if (!roots_.empty()) work_->scales.weigh(roots_);
+        if (!roots_.empty()) work_->weigher.weigh(roots_);
         roots_.clear();
         work_->diagram.forget_nodes();
     }

@@ -6,8 +6,8 @@ namespace {
 
 // Live lines are rising words. From the top, each has 4 bits for the row that it reads next, 28 for
 // the state, 16 for the line and 16 for the number of lines.
-Id row_of(Word word) {
-    return static_cast<Id>(word >> 60);
+std::uint8_t row_of(Word word) {
+    return static_cast<std::uint8_t>(word >> 60);
 }
 Id state_of(Word word) {
     return static_cast<Id>(word << 4 >> 36);
@@ -27,6 +27,7 @@ Moves::Moves(const LineGame& game, Filters& filters, Removals& removals)
       removals_(removals),
       automaton_(game, filters),
       layers_(game.layers.size()) {
+    moves_.reserve(kFirstRoom);
     for (std::size_t layer = 0; layer < layers_.size(); ++layer) {
         for (const auto& rows : game.tables.lines) {
             layers_[layer].rows.push_back(rows[game.layers[layer].reel]);
@@ -86,9 +87,9 @@ AskedRow Moves::asked_row(std::size_t layer, Words lines) {
         automaton_.open(state_of(word));
         filter = filters_.joined(filter, automaton_[state_of(word)].filter);
     }
-    const AskedRow asked{&filters_[filter], row_of(lines[0]), next_id(moves_)};
-    for (const Symbol symbol : asked.filter->lowest) add_move(layer, lines, symbol);
-    return asked;
+    const Id first = next_id(moves_);
+    for (const Symbol symbol : filters_[filter].lowest) add_move(layer, lines, symbol);
+    return {&filters_[filter], row_of(lines[0]), pays_from_[first] != pays_.size(), first};
 }
 
 void Moves::add_move(std::size_t layer, Words lines, Symbol symbol) {

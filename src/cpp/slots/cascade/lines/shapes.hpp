@@ -83,8 +83,8 @@ class Shapes {
     template <typename Visit>
     void split_by_marks(Id shape, const Bits& columns, const Visit& visit) {
         std::array<AskedRow, kMaxRows> rows;
-        const std::size_t height = column_of(shapes_[shape].block, 0).rows;
-        for (Id row = 0; row < height; ++row) rows[row] = {&filters_[marked_], row, 0};
+        const std::uint8_t height = column_of(shapes_[shape].block, 0).rows;
+        for (std::uint8_t row = 0; row < height; ++row) rows[row] = {&filters_[marked_], row};
         split(shapes_[shape].landed, columns, std::span(rows).first(marked_ != 0 ? height : 0),
               [&](const Bits& part, const Letters&) { visit(part); });
     }

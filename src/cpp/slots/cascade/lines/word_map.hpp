@@ -13,6 +13,10 @@ namespace pyprobe::slots::cascade {
 using Id = std::uint32_t;
 inline constexpr Id kNone = ~Id{0};
 
+// Room that the long lists start with. It costs nothing until it is used, whereas each doubling
+// touches fresh pages, whose faults weigh on a small game.
+inline constexpr std::size_t kFirstRoom = 1 << 15;
+
 // The things from `first` up to `end`.
 struct Range {
     Id first = 0;

@@ -20,10 +20,10 @@ struct Root {
 struct TooManyCredits : std::exception {};
 
 template <std::size_t W, std::size_t N>
-class Scales {
+class Weigher {
   public:
-    Scales(const LineGame& game, Diagram<W>& diagram, Totals<N>& totals, Simd simd,
-           std::size_t most_bytes, const Control& control)
+    Weigher(const LineGame& game, Diagram<W>& diagram, Totals<N>& totals, Simd simd,
+            std::size_t most_bytes, const Control& control)
         : game_(game),
           diagram_(diagram),
           totals_(totals),
@@ -76,8 +76,7 @@ class Scales {
         Inflows inflows;
         std::vector<Inflow> sorted;
         std::vector<Id> ends;  // By node, in that list.
-        // By node, all that has flowed in. weigh_moves() turns it into that of the node's own
-        // spins.
+        // By node, all that has flowed in and, after weigh_moves(), the weight of its own spins.
         std::vector<Wide<N>> weights;
     };
 
@@ -120,7 +119,6 @@ class Scales {
         with_vectors(simd_, [&](auto) {
             for (Id node = 0, first = 0; node < own.ends.size(); first = own.ends[node++]) {
                 if (own.ends[node] == first) continue;
-                control_.check();
                 flow_through(layer, node, {&own.sorted[first], own.ends[node] - first});
             }
         });
@@ -135,6 +133,7 @@ class Scales {
         const Shapes<W>& shapes = diagram_.shapes(layer);
         const Range branches = diagram_.nodes(layer)[node].branches;
         for (Id at = branches.first; at < branches.end; ++at) {
+            control_.check();
             const Branch<W>& branch = diagram_.branches(layer)[at];
             const Block& block = game_.layers[layer].blocks[branch.block];
             const auto pass = [&](const Inflow& inflow, Id sums, Word weight) {
@@ -177,7 +176,8 @@ class Scales {
         }
         for (std::size_t step = line_of_descent_.size(); step-- > 0;) {
             const Branch<W>& before = branches[at];
-            const Prize won = branches[at = line_of_descent_[step]].won;
+            at = line_of_descent_[step];
+            const Prize won = branches[at].won;
             sums.put_screen(words_, reel, shapes.shown(before.shape, columns),
                             {won.credits - before.won.credits, won.awards - before.won.awards});
         }
@@ -225,7 +225,8 @@ class Scales {
         descended_.assign(branches.size(), {});
         for (std::size_t node = nodes.size(); node-- > 0;) {
             const std::size_t step = nodes[node].step;
-            const AskedRows rows = diagram_.moves().asked(layer, nodes[node].live);
+            AskedRows rows = diagram_.moves().asked(layer, nodes[node].live);
+            if (std::ranges::none_of(rows, &AskedRow::pays)) rows = {};
             if (step < kListedSteps) by_move_[step].resize(diagram_.moves().size());
             const Wide<N> inflow = layers_[layer].weights[node];
             Wide<N> sum;
@@ -237,12 +238,13 @@ class Scales {
                 Wide<N> weight = product(inflow, own);
                 weight += descended_[at];
                 descended_[branch.parent] += weight;
+                if (is_last(layer) && branch.rest != 0) add_move(step, branch.rest, weight);
+                if (rows.empty()) continue;
                 const std::size_t column = branch.columns.first();
                 const Id shape = branches[branch.parent].shape;
                 for (const AskedRow& row : rows) {
                     add_move(step, row.moves + shapes.letter(shape, column, row), weight);
                 }
-                if (is_last(layer) && branch.rest != 0) add_move(step, branch.rest, weight);
             }
             layers_[layer].weights[node] = sum;
         }
