@@ -17,7 +17,7 @@ struct SplitCosts {
     double per_half = 1.5;          // Sorting and filtering it on the next screen.
     double per_half_played = 0.3;   // Only filtering it, in a part that is played.
     double per_half_sorted = 0.15;  // Sorting it by one count.
-    double per_part = 30;
+    double per_part = 60;
     // A product with fewer pairs than this for each half is never split, and not even looked at.
     double per_half_to_look = 24;
     // And one with fewer than this is not split by its wilds first.

@@ -2,112 +2,28 @@
 
 #include <utility>
 
-#include "slots/screen/avx512.hpp"
 #include "slots/tumble/cell_rules.hpp"
+#include "slots/tumble/sliced_counts.hpp"
 #include "slots/tumble/tile_columns.hpp"
 
 namespace pyprobe::slots::tumble {
 
 #if PYPROBE_HAS_AVX2
-namespace {
+namespace wide {
 
-using avx512::Bytes;
-using avx512::bytes_of;
-using avx512::kLanes;
-using avx512::load;
-using avx512::pick;
-using avx512::store;
+namespace {
 
 // A set of counters takes two bytes, each in a register of its own.
 constexpr std::size_t kSetBytes = kMostCounters / 8;
-// Credits take four registers, of so many lanes each.
-constexpr std::size_t kQuarter = kLanes / 4;
 // Neighbouring spins often win the same, and one sum for them all would keep each waiting.
 constexpr std::size_t kSumsPerWin = 4;
 constexpr std::size_t kDenseWins = kSumsPerWin << 14;
 
 static_assert(kMostColumns == 2 * kLanes && PickedPairs::kMostRows == kLanes);
 
-// Up to 64 spins. Each *plane* holds one byte of them all.
-struct Spins {
-    std::vector<Bytes> planes;
-    alignas(kLanes) std::array<std::uint32_t, kLanes> won{};
-};
-
-// The first so many lanes, from 1 to 64.
-Word first_lanes(std::size_t lanes) {
-    return ~Word{0} >> (kLanes - lanes);
-}
-
-PYPROBE_AVX512 __m512i repeated(std::size_t byte) {
-    return _mm512_set1_epi8(static_cast<char>(byte));
-}
-
 PYPROBE_AVX512 __m512i look_up(const Bytes& low, const Bytes& high, __m512i places) {
     return _mm512_permutex2var_epi8(load(&low), places, load(&high));
 }
-
-// Writes what these lanes have won side by side, and may write over 16 places more.
-PYPROBE_AVX512 void copy_wins(const Spins& spins, Word lanes, std::uint32_t* to) {
-    for (std::size_t lane = 0; lane < kLanes; lane += kQuarter) {
-        const auto some = static_cast<__mmask16>(lanes >> lane);
-        store(to, _mm512_maskz_compress_epi32(some, load(&spins.won[lane])));
-        to += slots::count(Word{some});
-    }
-}
-
-// Spins that wait until there are 64.
-class Queue {
-  public:
-    explicit Queue(std::size_t planes) : planes_(planes) {}
-
-    bool empty() const { return size_ == 0; }
-
-    // Takes in some lanes of `spins`. If that makes 64, it puts those in `spins` and returns true.
-    PYPROBE_AVX512 bool gather(Spins& spins, Word lanes) {
-        if (lanes == ~Word{0}) return true;
-        // The new ones come after the old, and start again at lane 0 if they run past the last.
-        const __m512i numbers = load(&avx512::kLaneNumbers);
-        const __m512i sources = pick(_mm512_maskz_compress_epi8(lanes, numbers),
-                                     _mm512_sub_epi8(numbers, repeated(size_)));
-        const Word free = ~Word{0} << size_;
-        Bytes* const waiting = planes_.data();
-        Bytes* const coming = spins.planes.data();
-        const std::size_t planes = planes_.size();
-        copy_wins(spins, lanes, &won_[size_]);
-        size_ += slots::count(lanes);
-        if (size_ < kLanes) {
-            for (std::size_t at = 0; at < planes; ++at) {
-                store(&waiting[at], _mm512_mask_permutexvar_epi8(load(&waiting[at]), free, sources,
-                                                                 load(&coming[at])));
-            }
-            return false;
-        }
-        for (std::size_t at = 0; at < planes; ++at) {
-            const __m512i moved = pick(load(&coming[at]), sources);
-            store(&coming[at], _mm512_mask_blend_epi8(free, load(&waiting[at]), moved));
-            store(&waiting[at], moved);
-        }
-        for (std::size_t lane = 0; lane < kLanes; lane += kQuarter) {
-            store(&spins.won[lane], load(&won_[lane]));
-            store(&won_[lane], load(&won_[kLanes + lane]));
-        }
-        size_ -= kLanes;
-        return true;
-    }
-
-    // Moves all that wait to `spins`, and returns their lanes. There must be some.
-    Word release(Spins& spins) {
-        std::ranges::copy(planes_, spins.planes.begin());
-        std::copy_n(won_.begin(), kLanes, spins.won.begin());
-        return first_lanes(std::exchange(size_, 0));
-    }
-
-  private:
-    std::vector<Bytes> planes_;
-    alignas(kLanes) std::array<std::uint32_t, 2 * kLanes> won_{};
-    std::size_t size_ = 0;
-};
 
 // The columns that up to 64 halves have on their side's reels.
 PYPROBE_AVX512 void spread(Halves halves, std::size_t reels, Bytes* by_reel) {
@@ -129,54 +45,6 @@ PYPROBE_AVX512 void spread(Halves halves, std::size_t reels, Bytes* by_reel) {
         }
     }
 }
-
-// The counts of eight counters, for 64 spins: each bit of a byte is a binary digit of one count.
-struct SlicedCounts {
-    // Adds three one-digit numbers, leaves their lower digit in the first, and returns the carry.
-    PYPROBE_AVX512 static __m512i add_into(__m512i& sum, __m512i one, __m512i other) {
-        const __m512i carry = _mm512_ternarylogic_epi64(sum, one, other, 0xe8);
-        sum = _mm512_ternarylogic_epi64(sum, one, other, 0x96);
-        return carry;
-    }
-
-    // Counts four cells.
-    PYPROBE_AVX512 void add(const Bytes& counters_of_kind, const Bytes* cells) {
-        const __m512i table = load(&counters_of_kind);
-        const __m512i one =
-            add_into(digits[0], pick(table, load(cells)), pick(table, load(cells + 1)));
-        const __m512i other =
-            add_into(digits[0], pick(table, load(cells + 2)), pick(table, load(cells + 3)));
-        __m512i carry = add_into(digits[1], one, other);
-        for (std::size_t digit = 2; digit < CellRules::kDigits; ++digit) {
-            const __m512i next = digits[digit] & carry;
-            digits[digit] ^= carry;
-            carry = next;
-        }
-    }
-
-    // The counters that reach their numbers, whose digits are in each byte of `starts`.
-    PYPROBE_AVX512 __m512i reaching(const std::array<int, CellRules::kDigits>& starts) const {
-        __m512i so_far = _mm512_set1_epi32(-1);
-        for (std::size_t digit = 0; digit < CellRules::kDigits; ++digit) {
-            // start ? so_far & digit : so_far | digit
-            so_far = _mm512_ternarylogic_epi32(so_far, digits[digit],
-                                               _mm512_set1_epi32(starts[digit]), 0xd4);
-        }
-        return so_far;
-    }
-
-    PYPROBE_AVX512 __m512i count_of(std::size_t counter) const {
-        __m512i counts = _mm512_setzero_si512();
-        for (std::size_t digit = 0; digit < CellRules::kDigits; ++digit) {
-            const Word lanes =
-                _mm512_test_epi8_mask(digits[digit], repeated(std::size_t{1} << counter));
-            counts = _mm512_mask_add_epi8(counts, lanes, counts, repeated(std::size_t{1} << digit));
-        }
-        return counts;
-    }
-
-    __m512i digits[CellRules::kDigits];
-};
 
 // Spins that have won on the same screen wait in a queue until there are 64, which are paid and
 // tumbled together. Those that win again join the next screen's queue.
@@ -585,6 +453,8 @@ void WidePlayer::finish() {
 }
 
 }  // namespace
+
+}  // namespace wide
 #endif
 
 std::unique_ptr<Player> wide_player([[maybe_unused]] const SpinTables& tables,
@@ -594,7 +464,7 @@ std::unique_ptr<Player> wide_player([[maybe_unused]] const SpinTables& tables,
 #if PYPROBE_HAS_AVX2
     if (simd != Simd::kAvx512) return nullptr;
     if (std::optional<CellRules> cells = CellRules::of(tables, rules)) {
-        return std::make_unique<WidePlayer>(tables, rules, std::move(*cells), sides, ledger);
+        return std::make_unique<wide::WidePlayer>(tables, rules, std::move(*cells), sides, ledger);
     }
 #endif
     return nullptr;
