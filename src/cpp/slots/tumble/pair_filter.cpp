@@ -72,10 +72,10 @@ PYPROBE_AVX512 Word weigh_among(Avx512, const Bits& row, const Bits& lanes,
 
 }  // namespace
 
-PairFilter::Gathered::Gathered(std::size_t most_halves)
-    : room(most_halves + kGroup), counts(kMostSharedScreens * room) {}
-
 void PairFilter::Gathered::gather(const TileColumns& columns, Word screens) {
+    // The lanes are read in whole words of 64.
+    room = halves.size() + 64;
+    counts.resize(std::max(counts.size(), std::bit_width(screens) * room));
     for_each_bit(screens, [&](std::size_t screen) {
         CellCounts* const to = &counts[screen * room];
         CellCounts highest;
@@ -94,8 +94,7 @@ PairFilter::PairFilter(const CountRules& rules, const TileColumns& columns, Sort
       room_(room),
       simd_(simd),
       control_(control),
-      rows_(kRowsAtHand),
-      lanes_(kLanes),
+
       run_ends_(kRowsAtHand),
       row_weights_(kRowsAtHand),
       lane_counts_(kMostSharedScreens * Bits::kWords * kMostCounters) {

@@ -41,11 +41,10 @@ class PairFilter {
 
     // One side's halves at hand, with their counts on each screen that is tested.
     struct Gathered {
-        explicit Gathered(std::size_t most_halves);
         void gather(const TileColumns& columns, Word screens);
         const CellCounts* on(std::size_t screen) const { return &counts[screen * room]; }
 
-        std::size_t room;
+        std::size_t room = 0;  // For one screen.
         std::size_t side = 0;
         Halves halves;
         std::vector<CellCounts> counts;

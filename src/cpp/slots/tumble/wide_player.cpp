@@ -25,7 +25,7 @@ PYPROBE_AVX512 __m512i look_up(const Bytes& low, const Bytes& high, __m512i plac
     return _mm512_permutex2var_epi8(load(&low), places, load(&high));
 }
 
-// The columns that up to 64 halves have on their side's reels.
+// Writes the columns of up to 64 halves, a plane for each of their side's reels.
 PYPROBE_AVX512 void spread(Halves halves, std::size_t reels, Bytes* by_reel) {
     static constexpr Bytes kFirstBytes =
         bytes_of([](auto lane) { return lane * sizeof(Half) % 128; });
