@@ -14,15 +14,17 @@ WITHIN = 1.5
 SCAN = {"method": "scan"}
 
 
-def tumble():
-    return slots.load(FOLDER / "tumble-plain.toml").to_dict()
+def loaded(name):
+    return lambda: slots.load(FOLDER / f"{name}.toml").to_dict()
 
 
 CASES = {
     "merge, wild lines": (lambda: resized("wild-5x4-40-300"), {}),
     "merge, ways": (HARD["6x5 ways, 15% multiplier wilds"], {}),
     "merge, cascades": (lambda: resized("lines-5x3-20-250", 300, cascade={}), {}),
-    "tumble": (tumble, {}),
+    "tumble": (loaded("modern/tumble-plain"), {}),
+    "tumble, bombs": (loaded("modern/tumble-bombs"), {}),
+    "states": (loaded("modern/sticky-wilds"), {}),
     "scan, lines": (lambda: resized("lines-5x3-20-250", 90), SCAN),
     "scan, ways": (lambda: resized("ways-6x4-100", 30), SCAN),
     "scan, cascades": (lambda: resized("lines-5x3-20-250", 56, cascade={}), SCAN),

@@ -258,3 +258,27 @@ def test_an_error_in_the_callback_stops_the_run(backend, monkeypatch):
     shares = [done for done, _ in calls]
     assert 0 <= shares[0] <= shares[1] <= shares[2] < 1
     assert {thread for _, thread in calls} == {threading.main_thread()}
+
+
+def test_a_trial_counts_the_symbols_that_events_read(monkeypatch):
+    asked, merge = [], kernels.merge
+
+    def noted(subject, *arguments):
+        asked.append([(each.kind, *each.symbols) for each in subject.request.readings])
+        return merge(subject, *arguments)
+
+    monkeypatch.setattr(kernels, "merge", noted)
+    event = {"pay": "total('G')"}
+    slots.estimate_time(quiet_game(line_game(9, values={"G": {1: 1, 2: 1}}, events=[event])))
+    assert asked[0] == [("count", "G")]
+
+
+def test_states_give_no_lower_bound_past_the_time_that_was_spent(clock, monkeypatch):
+    def tick(self, *_):
+        while True:
+            clock[0] += 0.5
+            self._progress(0.5 + clock[0] * 1e-9)
+
+    monkeypatch.setattr("pyprobe.slots.round.state.open_progress.OpenProgress.tick", tick)
+    found = slots.estimate_time(slots.example("hold-and-spin"))
+    assert (found.at_least, found.seconds) == (True, estimate.WATCH_SECONDS + 0.5)

@@ -1,6 +1,6 @@
 """How long an exact count would take, without making it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from pyprobe.progress import Progress
@@ -23,9 +23,11 @@ from pyprobe.slots.run.options import RunOptions, Settings
 from pyprobe.slots.run.pace import CutShortError, Pace
 from pyprobe.slots.run.scan_timing import scans_seconds
 from pyprobe.slots.spin.counts import whole_box
-from pyprobe.slots.spin.request import PLAIN
+from pyprobe.slots.spin.methods import is_independent_cascade
+from pyprobe.slots.spin.request import PLAIN, Request
 
 WATCH_SECONDS = 15.0
+_LONG_RUN_WATCH_SECONDS = 4.0  # Progress comes in uneven steps, which a shorter trial would show.
 _TRIAL_SECONDS = 5.0
 _FIGURES_FACTOR = 2.5  # With long fractions, a report's figures take longer than the solving.
 
@@ -67,15 +69,16 @@ def estimate_time(
 ) -> TimeEstimate:
     """Estimate how long `analyze` would take with these options, from a short trial.
 
-    The trial of a scan takes about a second, and that of a merge a few seconds.
+    The trial of a scan takes about a second, that of a merge a few, and that of a game
+    with state up to 15 more.
     """
     game = to_game(game, "estimate_time")
     options = RunOptions(backend=backend, threads=threads, method=method, memory_mb=memory_mb)
     settings = options.settings()
-    labels: dict[Spin, str] = {}
+    labels: dict[tuple[Spin, Request], str] = {}
     for place, spin in spins_of(game._rules):
-        labels.setdefault(bare_spin(spin), label_of(game._rules, place))
-    subjects = [kernels.prepare(spin, label) for spin, label in labels.items()]
+        labels.setdefault((bare_spin(spin), _likely_request(spin)), label_of(game._rules, place))
+    subjects = [kernels.prepare(spin, label, request) for (spin, request), label in labels.items()]
     trials: list[_Trial] = []
     scans, untried = [], 0
     methods = set()
@@ -99,7 +102,7 @@ def estimate_time(
     tries = seconds < _TRIAL_SECONDS and is_slow_to_solve(game._rules)
     solving = _try_round(game._rules, options) if tries else _Trial(0.0)
     return TimeEstimate(
-        seconds + solving.seconds,
+        max(seconds, solving.seconds),  # The trial of the round makes the counts again.
         any(trial.at_least for trial in (*trials, solving)),
         settings.backend.name,
         overall(methods),
@@ -108,11 +111,22 @@ def estimate_time(
     )
 
 
+def _likely_request(spin: Spin) -> Request:
+    """A count is slower if it must tell apart the numbers of the symbols that its events read."""
+    if is_independent_cascade(spin):
+        return PLAIN
+    formulas = (formula for event in spin.events for formula in event.formulas)
+    read = (each for formula in formulas for each in formula.readings)
+    counts = (replace(each, kind="count") for each in read if each.kind in ("count", "total"))
+    return Request(readings=tuple(dict.fromkeys(counts)))
+
+
 def _watching(pace: Pace) -> Progress:
     """A callback that ends a trial as soon as it can tell how long the whole would take."""
 
     def watch(done: float) -> None:
-        if (left := pace.seconds_left(done)) is not None:
+        left = pace.seconds_left(done)
+        if left is not None and pace.elapsed > min(_LONG_RUN_WATCH_SECONDS, left):
             raise CutShortError(pace.elapsed + left)
         if pace.elapsed > WATCH_SECONDS:
             raise CutShortError(pace.elapsed / (done or 1), at_least=not done)
@@ -130,10 +144,14 @@ def _try_round(rules: Rules, options: RunOptions) -> _Trial:
         spin = rules.modes[place[0]].variants[place[1]].spin
         return counted_outcomes(counter(spin, PLAIN, label_of(rules, place)))
 
+    def watch(_: float) -> None:
+        # The number of states is not known until all are found, so progress foretells nothing.
+        if pace.elapsed > WATCH_SECONDS:
+            raise CutShortError(pace.elapsed)
+
     try:
-        graph = Lowering(rules, outcomes, lambda low: States(low, counter, _watching(pace))).graph()
+        graph = Lowering(rules, outcomes, lambda low: States(low, counter, watch)).graph()
     except CutShortError as cut:
-        # The number of states is not known until all are found.
         return _Trial(cut.seconds, at_least=True)
     lowered, pace = pace.elapsed, Pace()
     try:
