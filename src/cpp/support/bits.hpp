@@ -23,6 +23,7 @@ struct alignas(8 * Words) BitsOf {
 
 #if defined(__GNUC__)
     // Left to itself, the compiler takes an array word by word.
+    // NOLINTNEXTLINE(readability-redundant-typename): Clang 15 and older need it.
     typename WordVector<Words>::Type words{};
 
     // The default copy goes in pieces, and a load of the whole then waits for them all.
