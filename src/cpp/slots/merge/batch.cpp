@@ -1,9 +1,12 @@
 #include "slots/merge/batch.hpp"
 
+#include <limits>
+
 namespace pyprobe::slots::merge {
 
 template <typename Lane>
-Batch<Lane>::Batch(Stepper& before, Stepper& last, const OpenScatters& open_scatters, Simd simd)
+Batch<Lane>::Batch(Stepper& before, Stepper& last, const OpenScatters& open_scatters, Simd simd,
+                   bool has_lines)
     : before_(before),
       last_(last),
       open_scatters_(open_scatters),
@@ -11,7 +14,11 @@ Batch<Lane>::Batch(Stepper& before, Stepper& last, const OpenScatters& open_scat
       places_(before.layer.nodes.size()),
       part_of_(before.columns.inputs()),
       child_places_(last.layer.nodes.size()),
-      rows_(last.columns.inputs()) {}
+      rows_(last.columns.inputs()) {
+    if (has_lines && last.columns.inputs() < std::numeric_limits<Word>::digits) {
+        by_input_.emplace(last.columns, last.views.max_bytes(), true);
+    }
+}
 
 template <typename Lane>
 void Batch<Lane>::cross(std::span<const PartialSpin> spins, const Visit& visit) {
@@ -52,15 +59,18 @@ void Batch<Lane>::cross(std::span<const PartialSpin> spins, const Visit& visit) 
             }
             Lanes sum = start;
             Relevance relevance{.scatters = scatters};
+            Word read = 0;
             for (std::size_t at = 0; at < view.fields; ++at) {
                 const Part& part = parts_[part_of_[view.inputs[group.first * view.fields + at]]];
                 sum.add(part.gains);
                 relevance.add(part.relevance);
+                read |= part.inputs;
                 for (std::size_t term = part.first_term, end = part.end; term < end; ++term) {
                     rows[inputs[term]].add(terms[term]);
                 }
             }
-            const View& last_view = last_.views.of(relevance);
+            const View& last_view = by_input_ ? by_input_->of({relevance.fields, read, scatters})
+                                              : last_.views.of(relevance);
             const Word bits = sum_rows(last_view, sum);
             for_each_in(relevance.fields, last_.columns.fields(), [&](std::size_t field) {
                 std::fill_n(&rows_[last_.columns.first_inputs[field]],
@@ -120,6 +130,7 @@ void Batch<Lane>::list_terms(Part& part) {
         const auto [first_move, letters, relevant] = last_.layer.nodes[copied::node(child.entry)];
         child_places_[copied::node(child.entry)] = 0;
         part.relevance.add({bit_for(field), relevant});
+        if (by_input_) part.inputs |= relevant << last_.columns.first_inputs[field];
         const Word* gains = last_.layer.gains.data() + first_move;
         PYPROBE_INVARIANT(gains[0] == 0);  // What a node is sure of was paid before it.
         Lanes* row = &rows_[last_.columns.first_inputs[field]];

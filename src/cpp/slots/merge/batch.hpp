@@ -5,6 +5,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 
 #include "slots/merge/lanes.hpp"
 #include "slots/merge/open_scatters.hpp"
@@ -32,7 +33,10 @@ class Batch {
     };
     using Visit = std::function<void(const Ends&)>;
 
-    Batch(Stepper& before, Stepper& last, const OpenScatters& open_scatters, Simd simd);
+    // A line gains on a symbol in one row only, so a game of lines has far shorter views if they
+    // tell apart inputs, and not letters in every field.
+    Batch(Stepper& before, Stepper& last, const OpenScatters& open_scatters, Simd simd,
+          bool has_lines);
 
     // Calls `visit` for each group of columns of the reel before the last.
     void cross(std::span<const PartialSpin> spins, const Visit& visit);
@@ -44,6 +48,7 @@ class Batch {
         std::size_t first_term;
         std::size_t end;
         Relevance relevance;
+        Word inputs;  // For `by_input_`: a bit for each of the last reel's that a spin reads.
     };
 
     struct Child {
@@ -60,6 +65,7 @@ class Batch {
     Stepper& last_;
     const OpenScatters& open_scatters_;
     Simd simd_;
+    std::optional<Views> by_input_;  // Of the last reel, if each of its inputs has a bit.
 
     std::vector<Word> united_;           // Each node that any spin has, as a state.
     std::vector<Lanes> copies_;          // By place.

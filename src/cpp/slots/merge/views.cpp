@@ -1,11 +1,15 @@
 #include "slots/merge/views.hpp"
 
+#include <limits>
+
 namespace pyprobe::slots::merge {
 
-Views::Views(const ReelLetters& columns, std::size_t max_bytes)
+Views::Views(const ReelLetters& columns, std::size_t max_bytes, bool by_input)
     : columns_(columns),
       max_bytes_(max_bytes),
-      most_letters_apart_(most_letters_apart(columns.weights.size())),
+      by_input_(by_input),
+      most_letters_apart_(by_input ? std::numeric_limits<Word>::digits
+                                   : most_letters_apart(columns.weights.size())),
       inputs_(columns.inputs()),
       digits_(columns.inputs()) {
     for (std::size_t column = 0; column < columns.weights.size(); ++column) {
@@ -61,7 +65,8 @@ std::size_t Views::key_columns(Relevance relevance) {
         const std::size_t blank = columns_.first_inputs[field];
         std::uint32_t radix = 1;
         for (std::size_t letter = 0; letter < columns_.letters_in(field); ++letter) {
-            const bool told_apart = letter != 0 && (relevance.letters & bit_for(letter)) != 0;
+            const Word bit = bit_for(by_input_ ? blank + letter : letter);
+            const bool told_apart = letter != 0 && (relevance.letters & bit) != 0;
             inputs_[blank + letter] = static_cast<std::uint16_t>(blank + letter * told_apart);
             digits_[blank + letter] = radix * told_apart;
             radix += told_apart;

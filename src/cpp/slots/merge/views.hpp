@@ -48,7 +48,8 @@ struct View {
 
 class Views {
   public:
-    Views(const ReelLetters& columns, std::size_t max_bytes);
+    // With `by_input`, a relevance's letters are inputs, and so each field has its own.
+    Views(const ReelLetters& columns, std::size_t max_bytes, bool by_input = false);
 
     // The view lasts until the next call.
     const View& of(Relevance relevance) {
@@ -79,6 +80,7 @@ class Views {
 
     const ReelLetters& columns_;
     std::size_t max_bytes_;
+    bool by_input_;
     int most_letters_apart_;
     std::size_t bytes_ = 0;
     Interner known_;
