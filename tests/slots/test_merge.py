@@ -95,6 +95,29 @@ def test_every_vector_level_merges_alike(kind, symbols, top_pay):
         assert merged(spin, simd=level) == expected
 
 
+SCATTER_TABLES = [
+    {"S": {"pays": {3: 5, "4+": 50}}},
+    {"S": {"pays": {1: 2, 3: 2, 6: 9}}},
+    {"S": {"pays": {"2+": 7}}, "s0": {"pays": {4: 7}, "spins": {"6+": 2}}},
+    {"S": {"pays": {"3-4": 7}}, "X": {"pays": {5: 7}}},
+]
+
+
+@pytest.mark.parametrize("kind", ["left", "both", "ways"])
+@pytest.mark.parametrize("scatters", SCATTER_TABLES)
+@pytest.mark.parametrize("always_lands", [False, True])
+def test_scatters_that_can_no_longer_pay_are_skipped(kind, scatters, always_lands, monkeypatch):
+    spec = medium_game(1, stops=15, scatters=scatters, **KINDS[kind])
+    spec["modes"] = {"free": {"retrigger": False}} if "s0" in scatters else {}
+    if always_lands:
+        spec["reels"][3][::3] = "S" * 5
+    spin = paid_spin(spec)
+    expected = scanned(spin)
+    for level in vector_levels():
+        monkeypatch.setenv("PYPROBE_VECTOR", level)
+        assert merged(spin, threads=2) == expected
+
+
 def test_a_cascade_counts_scatters_only_on_their_reels():
     scatter = {"on_reels": [True, False, True], "pays": {2: 7}}
     spec = {"reels": ["S A"] * 3, "pays": {}, "scatters": {"S": scatter}, "cascade": {}}

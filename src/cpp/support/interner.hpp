@@ -28,13 +28,20 @@ inline Word hash_of(Words words) {
     return hash;
 }
 
+// For short sequences a plain loop beats a call to memcmp.
+inline bool same(Words a, Words b) {
+    if (a.size() != b.size()) return false;
+    Word difference = 0;
+    for (std::size_t i = 0; i < a.size(); ++i) difference |= a[i] ^ b[i];
+    return difference == 0;
+}
+
 // Numbers sequences of words from 0, in the order first seen. A hash only finds a sequence; a
 // full comparison equates it.
 class Interner {
   public:
-    std::uint32_t intern(Words words) { return intern(words, hash_of(words)); }
-
-    std::uint32_t intern(Words words, Word hash) {
+    std::uint32_t intern(Words words) {
+        const Word hash = hash_of(words);
         if (2 * size() >= index_.size()) grow();
         Slot& slot = index_[place_of(words, hash)];
         return slot.start == kFree ? add(slot, static_cast<std::uint32_t>(hash), words)
@@ -45,15 +52,6 @@ class Interner {
         if (index_.empty()) return std::nullopt;
         const Slot& slot = index_[place_of(words, hash_of(words))];
         return slot.start == kFree ? std::nullopt : std::optional(number_at(slot));
-    }
-
-    void prefetch_slot(Word hash) const {
-        if (!index_.empty()) prefetch(&first_slot(hash));
-    }
-
-    void prefetch_words(Word hash) const {
-        if (index_.empty() || first_slot(hash).start == kFree) return;
-        prefetch(&words_[first_slot(hash).start]);
     }
 
     Words operator[](std::size_t number) const { return at(starts_[number]); }
@@ -75,8 +73,6 @@ class Interner {
         std::uint32_t tag = 0;
         std::uint32_t start = kFree;
     };
-
-    const Slot& first_slot(Word hash) const { return index_[hash & (index_.size() - 1)]; }
 
     // The place of the sequence, or the free one where it belongs.
     std::size_t place_of(Words words, Word hash) const {
@@ -105,14 +101,6 @@ class Interner {
         words_.push_back((Word{number} << 32) | words.size());
         words_.insert(words_.end(), words.begin(), words.end());
         return number;
-    }
-
-    // The sequences are short, so a plain loop beats a call to memcmp.
-    static bool same(Words a, Words b) {
-        if (a.size() != b.size()) return false;
-        Word difference = 0;
-        for (std::size_t i = 0; i < a.size(); ++i) difference |= a[i] ^ b[i];
-        return difference == 0;
     }
 
     void grow() {

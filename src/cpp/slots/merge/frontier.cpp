@@ -7,14 +7,6 @@ namespace {
 // the processor reads ahead in.
 constexpr std::size_t kLeastChunk = 64;
 constexpr std::size_t kFullChunk = 512;
-
-// States are short, so a plain loop beats a call to memcmp.
-bool same(Words a, Words b) {
-    if (a.size() != b.size()) return false;
-    Word difference = 0;
-    for (std::size_t i = 0; i < a.size(); ++i) difference |= a[i] ^ b[i];
-    return difference == 0;
-}
 }  // namespace
 
 Word* Outbox::take(std::size_t words) {

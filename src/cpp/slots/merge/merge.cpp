@@ -124,13 +124,14 @@ class Merger {
         const bool worth_threads = arrivals * reels_[layer].weights.size() > kStepsWorthThreads;
         const std::size_t threads = worth_threads ? options_.threads : 1;
         add_workers(threads);
+        const std::size_t part = bytes / std::max<std::size_t>(layers_ - layer - 1, 1);
 
         for (bool split = true; split; splits_ += split) {
             std::atomic<std::size_t> next_shard{0};
             std::atomic<bool> full{false};
             run_workers(threads, control_, [&](std::size_t number) {
                 for (std::size_t at = 0; !full && (at = next_shard++) < frontier.shards();) {
-                    if (!cross_shard(workers_[number], layer, at, each, bytes / 2)) full = true;
+                    if (!cross_shard(workers_[number], layer, at, each, part)) full = true;
                 }
             });
             split = full;
@@ -139,7 +140,7 @@ class Merger {
             double sent = 0;
             for (Worker& worker : workers_) sent += std::exchange(worker.sent_share, 0);
             Frontier& next = frontiers_[layer + 1];
-            if (next.arrivals() > 0) cross(layer + 1, sent, bytes - std::min(bytes, next.bytes()));
+            if (next.arrivals() > 0) cross(layer + 1, sent, bytes - std::min(part, next.bytes()));
             next.clear();
         }
     }

@@ -37,10 +37,10 @@ struct NextState {
         while (a != a_end && b != b_end) {
             const Word x = *a;
             const Word y = *b;
-            const bool same = copied::same_node(x, y);
-            *out++ = same ? x + copied::copies(y) : std::min(x, y);
-            a += same | (x < y);
-            b += same | (y < x);
+            const bool joined = copied::same_node(x, y);
+            *out++ = joined ? x + copied::copies(y) : std::min(x, y);
+            a += joined | (x < y);
+            b += joined | (y < x);
         }
         const Word* const end = a != a_end ? a_end : b_end;
         for (const Word* rest = a != a_end ? a : b; rest != end; ++rest) *out++ = *rest;
@@ -94,16 +94,16 @@ class Stepper {
     }
 
     // Calls visit(input, its letter, the entries that read its field) for each input that the state
-    // tells from others, and same(input, blank input) for the other inputs of those fields.
-    template <typename Visit, typename Same>
-    void for_each_input(const Visit& visit, const Same& same) const {
+    // tells from others, and alias(input, blank input) for the other inputs of those fields.
+    template <typename Visit, typename Alias>
+    void for_each_input(const Visit& visit, const Alias& alias) const {
         for (const Reader& reader : readers_) {
             const std::size_t blank = columns.first_inputs[reader.field];
             for (std::size_t letter = 0; letter < columns.letters_in(reader.field); ++letter) {
                 if (letter == 0 || (reader.relevant & bit_for(letter)) != 0) {
                     visit(blank + letter, letter, reader.entries);
                 } else {
-                    same(blank + letter, blank);
+                    alias(blank + letter, blank);
                 }
             }
         }

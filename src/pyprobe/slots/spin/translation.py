@@ -80,7 +80,9 @@ class Translation:
         numerator, denominator = encoded.unit.numerator, encoded.unit.denominator
         outcomes = {
             self._tallies.outcome(encoded.unpack(key[0]), key[1:]): from_sorted(
-                amounts if numerator == 1 else map(numerator.__mul__, amounts), weights, denominator
+                amounts if numerator == 1 else [numerator * x for x in amounts],
+                weights,
+                denominator,
             )
             for key, (amounts,), weights in raw.groups
         }
