@@ -74,10 +74,8 @@ def cell(sheet, label, header):
 def stored(path):
     """The stored value of every cell, by sheet."""
     with CalamineWorkbook.from_path(path) as book:
-        return {
-            name: book.get_sheet_by_name(name).to_python(skip_empty_area=False)
-            for name in book.sheet_names
-        }
+        sheets = (book.get_sheet_by_name(n, load_merged_cells=False) for n in book.sheet_names)
+        return {sheet.name: sheet.to_python(skip_empty_area=False) for sheet in sheets}
 
 
 def figure(sheets, label="RTP"):

@@ -55,7 +55,8 @@ def ods_sheets(package: Package, data: bytes, file: str) -> dict[str, Sheet]:
 
     def contents(name: str) -> Iterator[Entry | Area]:
         with _library_errors(file):
-            rows = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+            rows = sheet.to_python(skip_empty_area=False)
         for row, values in enumerate(rows):
             for column, value in enumerate(values):
                 if isinstance(value, bool):
