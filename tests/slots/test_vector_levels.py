@@ -66,7 +66,7 @@ def test_every_level_plays_the_same_rounds(seed, monkeypatch):
     assert all(totals == portable for totals in others)
 
 
-def area_game(seed):
+def area_game(seed, **changes):
     """Of up to 8 × 8 cells, with each key that the player of whole screens must know."""
     rng = random.Random(seed)
     wins, reels = ("ways", "anywhere", "clusters")[seed % 3], rng.randint(3, 8)
@@ -99,7 +99,7 @@ def area_game(seed):
         on = rng.choice(["screen", "spin"])
         grow = {"on": on, "when": "win > 0", "multiply": "x", "set": {"x": "x + 1 + cascades"}}
         keys["modes"]["free"] |= {"counters": {"x": 1}, "events": [grow]}
-    return quiet_game(keys)
+    return quiet_game(keys | changes)
 
 
 @pytest.mark.parametrize("seed", range(48))
@@ -110,7 +110,20 @@ def test_every_level_plays_whole_screens_alike(seed, monkeypatch):
     assert all(totals == portable for totals in others)
 
 
-@pytest.mark.parametrize("name", ["lines", "cascades", "clusters", "ways"])
+STEPS = [[1, 1, 2, 4], [3], [1, 255, 256, 65_535], [2, 1, 65_536], [*range(1, 65)], [*range(1, 66)]]
+
+
+@pytest.mark.parametrize("seed", [1, 2, 4, 5, 7, 8, 10, 11])
+@pytest.mark.parametrize("steps", STEPS)
+def test_every_level_raises_cell_multipliers_alike(seed, steps, monkeypatch):
+    game = area_game(seed, wilds={"V": {}}, cell_multipliers={"steps": steps})
+    job = RoundsJob(make_plan(game._rules), seed, range(1500), True)
+    portable, *others = at_each_level(monkeypatch, lambda: job.run((job.rounds,), 1, None))
+    assert portable.hits
+    assert all(totals == portable for totals in others)
+
+
+@pytest.mark.parametrize("name", ["lines", "cascades", "clusters", "ways", "cell-multipliers"])
 def test_every_level_simulates_an_example_alike(name, monkeypatch):
     game = slots.example(name)
     results = at_each_level(

@@ -3,6 +3,7 @@
 #include "slots/screen/avx512.hpp"
 #include "slots/screen/covering.hpp"
 #include "slots/screen/screen_batch.hpp"
+#include "slots/screen/wide_levels.hpp"
 #include "slots/screen/wide_player.hpp"
 #include "slots/screen/wilds.hpp"
 
@@ -20,6 +21,7 @@ using avx512::load_sets;
 using avx512::pick;
 using avx512::Sets;
 using avx512::store;
+using avx512::WideLevels;
 
 // A Word for each reel, with a byte for each row from the top.
 struct alignas(64) Grid : std::array<Word, 8> {};
@@ -67,6 +69,7 @@ class WideAreas final : public WidePlayer {
                                                       PerSpin<Prize>& prizes) override {
         std::fill_n(prizes.begin(), batch.size, Prize{});
         if (cascades_ != nullptr) cascades_->clear();
+        if (levels_) levels_->clear();
         with_reel_count(tables_.reels.size(), [&](auto reels) PYPROBE_AVX512 {
             land(batch, reels);
             for (std::size_t step = 0; size_ > 0 && step < kMaxScreens; ++step) {
@@ -121,7 +124,13 @@ class WideAreas final : public WidePlayer {
         find_cells();
         if (has_special_) leave_to_reader(factor, prizes);
         if (tables_.wins == Wins::kClusters) split_into_clusters();
-        tables_.wins == Wins::kWays ? pay_ways(factor, prizes) : pay_by_size(factor, prizes);
+        if (tables_.wins == Wins::kWays) {
+            pay_ways(factor, prizes);
+        } else if (levels_) {
+            pay_by_levels(factor, prizes);
+        } else {
+            pay_by_size(prizes, [factor](std::size_t, Word) { return factor; });
+        }
         pay_scatters(factor, prizes);
     }
 
@@ -252,14 +261,25 @@ class WideAreas final : public WidePlayer {
         removed_[slot] |= cells & (0 - Word{prize.wins()});
     }
 
-    void pay_by_size(Word factor, PerSpin<Prize>& prizes) {
+    template <typename FactorOf>
+    PYPROBE_AVX512 void pay_by_size(PerSpin<Prize>& prizes, const FactorOf& factor_of) {
         const Find* const finds = finds_.data();
         const Word* const cells = cells_.data();
         const Prize* const* const pays = pays_.data();
         for (std::size_t index = 0, end = listed_; index < end; ++index) {
-            const std::size_t find = finds[index];
-            pay(slot_of(find), pays[set_of(find)][count(cells[index])], factor, cells[index],
-                prizes);
+            const std::size_t slot = slot_of(finds[index]);
+            pay(slot, pays[set_of(finds[index])][count(cells[index])],
+                factor_of(slot, cells[index]), cells[index], prizes);
+        }
+    }
+
+    PYPROBE_AVX512 void pay_by_levels(Word factor, PerSpin<Prize>& prizes) {
+        WideLevels& levels = *levels_;
+        pay_by_size(prizes, [&](std::size_t slot, Word cells) PYPROBE_AVX512 {
+            return capped_product(factor, levels.multiplier(spins_[slot], cells));
+        });
+        for (std::size_t slot = 0, end = size_; slot < end; ++slot) {
+            levels.raise(spins_[slot], removed_[slot]);
         }
     }
 
@@ -417,6 +437,8 @@ class WideAreas final : public WidePlayer {
     std::vector<Bytes> ways_of_;  // By row of pays and symbol.
     std::vector<Word> ways_;      // By find, a byte for each reel.
 
+    std::unique_ptr<WideLevels> levels_;  // Only with cell multipliers.
+
     Bytes special_;
     bool has_special_;
     std::unique_ptr<SymbolWins> reader_;
@@ -432,6 +454,7 @@ WideAreas::WideAreas(const ColumnFilter& filter, std::vector<Cascade>* cascades)
       reader_(area_wins(tables_, filter.simd)),
       screens_(has_special_ ? kMostSlots : 0),
       readings_(screens_.size()) {
+    if (!tables_.cell_steps.empty()) levels_ = std::make_unique<WideLevels>(tables_.cell_steps);
     for (const PayRow& row : pay_rows(tables_)) {
         const std::size_t bit = pays_.size() % 8;
         add_set(row.symbols, ~Word{0}, tables_.wins == Wins::kAnywhere ? row.least : kNever);
@@ -481,11 +504,16 @@ void WideAreas::add_set(const SymbolSet& symbols, Word counted, std::size_t fewe
     symbols_.push_back(table_of(symbols));
 }
 
+// A win that is left to the reader would not see the levels.
+bool serves_levels(const SpinTables& tables) {
+    return tables.wins != Wins::kWays && Wilds(tables).special().none() && WideLevels::suit(tables);
+}
+
 bool fits_a_grid(const SpinTables& tables, Simd simd) {
     const std::size_t sets = tables.targets.size() + tables.wilds.size() + tables.scatters.size();
     return simd_for_sets(simd, tables) == Simd::kAvx512 && fits_a_word(tables) &&
            sets <= 8 * kMostPlanes && tables.top_over.empty() && tables.sizes.empty() &&
-           tables.cell_steps.empty() && !Covering(tables, simd);
+           (tables.cell_steps.empty() || serves_levels(tables)) && !Covering(tables, simd);
 }
 
 }  // namespace
