@@ -6,7 +6,7 @@ namespace pyprobe::slots::merge {
 
 template <typename Lane>
 Batch<Lane>::Batch(Stepper& before, Stepper& last, const OpenScatters& open_scatters, Simd simd,
-                   bool has_lines)
+                   bool by_input)
     : before_(before),
       last_(last),
       open_scatters_(open_scatters),
@@ -15,7 +15,7 @@ Batch<Lane>::Batch(Stepper& before, Stepper& last, const OpenScatters& open_scat
       part_of_(before.columns.inputs()),
       child_places_(last.layer.nodes.size()),
       rows_(last.columns.inputs()) {
-    if (has_lines && last.columns.inputs() < std::numeric_limits<Word>::digits) {
+    if (by_input && last.columns.inputs() < std::numeric_limits<Word>::digits) {
         by_input_.emplace(last.columns, last.views.max_bytes(), true);
     }
 }

@@ -36,7 +36,7 @@ class Batch {
     // A line gains on a symbol in one row only, so a game of lines has far shorter views if they
     // tell apart inputs, and not letters in every field.
     Batch(Stepper& before, Stepper& last, const OpenScatters& open_scatters, Simd simd,
-          bool has_lines);
+          bool by_input);
 
     // Calls `visit` for each group of columns of the reel before the last.
     void cross(std::span<const PartialSpin> spins, const Visit& visit);

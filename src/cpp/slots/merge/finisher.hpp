@@ -31,10 +31,12 @@ class Finisher {
             wide_batch_.emplace(*before, last, open_scatters, simd, has_lines_);
             return;
         }
-        narrow_batch_.emplace(*before, last, open_scatters, simd, has_lines_);
         if constexpr (N == 1) {
             vectors_ = VectorFinisher::make(simd, *before, last, open_scatters, finished_, control);
         }
+        // The vectors leave to batches only states that read much, whose views by input would
+        // seldom be used twice.
+        narrow_batch_.emplace(*before, last, open_scatters, simd, has_lines_ && !vectors_);
     }
 
     void cross_last(Words state, bool scatters, Winnings<N> winnings) {

@@ -86,12 +86,13 @@ Minimizer::Image Minimizer::image_of(const Layer& from, std::size_t node, const 
     if (number == to.nodes.size()) {
         bytes_ += (future_.size() * 2 + letters * 2) * sizeof(Word);
         if (number >= copied::kMaxNodes || bytes_ > context_.max_bytes) throw DoesNotFit();
-        to.nodes.push_back({to.gains.size(), letters, relevant});
-        for (std::size_t at = 1; at < future_.size(); at += 3 + future_[at + 1]) {
-            if (at > 1) to.repeat_blank(future_[at]);
-            to.add_move(future_[at + 2], Words(future_).subspan(at + 3, future_[at + 1]));
+        const auto children_at = [&](std::size_t at) {
+            return Words(future_).subspan(at + 3, future_[at + 1]);
+        };
+        to.add_node(letters, relevant, children_at(1));
+        for (std::size_t at = 4 + future_[2]; at < future_.size(); at += 3 + future_[at + 1]) {
+            to.set_move(future_[at], future_[at + 2], children_at(at));
         }
-        to.repeat_blank(letters);
     }
     return {sure, copied::make(field, number, 1)};
 }

@@ -137,18 +137,29 @@ struct Layer {
     }
 
     void add_move(Word gain, Words next) {
-        if (children.size() + next.size() > UINT32_MAX) throw DoesNotFit();
         gains.push_back(gain);
-        child_ranges.emplace_back(next.empty() ? 0 : static_cast<std::uint32_t>(children.size()),
-                                  static_cast<std::uint32_t>(next.size()));
-        children.insert(children.end(), next.begin(), next.end());
+        child_ranges.push_back(keep(next));
     }
 
-    // Gives the last node its move on letter 0 again, until it has `letters` moves.
-    void repeat_blank(std::size_t letters) {
-        const std::size_t first = nodes.back().first_move;
-        gains.resize(first + letters, Word{gains[first]});
-        child_ranges.resize(first + letters, std::pair(child_ranges[first]));
+    // Adds a node that does the same on every letter, until set_move() says otherwise.
+    void add_node(std::size_t letters, Word relevant, Words next) {
+        nodes.push_back({gains.size(), letters, relevant});
+        gains.resize(gains.size() + letters);
+        child_ranges.resize(gains.size(), keep(next));
+    }
+
+    // For the last node.
+    void set_move(std::size_t letter, Word gain, Words next) {
+        gains[nodes.back().first_move + letter] = gain;
+        child_ranges[nodes.back().first_move + letter] = keep(next);
+    }
+
+    std::pair<std::uint32_t, std::uint32_t> keep(Words next) {
+        if (next.empty()) return {};
+        if (children.size() + next.size() > UINT32_MAX) throw DoesNotFit();
+        const auto first = static_cast<std::uint32_t>(children.size());
+        children.insert(children.end(), next.begin(), next.end());
+        return {first, static_cast<std::uint32_t>(next.size())};
     }
 
     std::size_t bytes() const { return (gains.size() * 2 + children.size()) * sizeof(Word); }

@@ -69,9 +69,17 @@ def strip_columns(reel: ReelTable, stops: range) -> ColumnTable:
     ring = strip + (strip * tallest)[:tallest]
     weights = reel.weights[stops.start : stops.stop]
     drawn = list(compress(stops, weights))
+    rows = [bytes(compress(ring[stops.start + row :], weights)) for row in range(tallest)]
+
+    def cells(height: int) -> bytearray:
+        columns = bytearray(height * len(drawn))
+        for row in range(height):
+            columns[row::height] = rows[row]
+        return columns
+
     return ColumnTable(
         strip,
-        b"".join([ring[stop : stop + height] for height, _ in reel.heights for stop in drawn]),
+        b"".join([cells(height) for height, _ in reel.heights]),
         b"".join([bytes([height]) * len(drawn) for height, _ in reel.heights]),
         drawn * len(reel.heights),
         [weight * share for _, share in reel.heights for weight in weights if weight],
