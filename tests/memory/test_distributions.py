@@ -257,6 +257,15 @@ def test_ctrl_c_stops_the_core():
         signal.signal(signal.SIGINT, previous)
 
 
+@pytest.mark.parametrize("known", [0, 1, 5])
+def test_every_way_in_which_the_last_band_and_tile_can_end(known):
+    if reason := why_missing("cpp") or why_missing("cython"):
+        pytest.skip(reason)
+    for pairs in range(known + 1, known + 130):
+        ours, other = (memory.moves(pairs, known, backend=b).weights for b in ("cpp", "cython"))
+        assert ours == other, pairs
+
+
 @pytest.mark.parametrize("level", vector_levels())
 @pytest.mark.parametrize("known", [0, 1, 2, 37])
 def test_each_vector_level_with_several_blocks_of_primes(level, known, monkeypatch):

@@ -27,10 +27,19 @@ namespace {
 // With fewer unseen pairs for each thread, starting one costs more than it saves.
 constexpr std::size_t kPairsPerThread = 150;
 // Of the time, as measured at 4,000 pairs. The rest goes into rebuilding the numbers.
-constexpr double kRecurrenceShare = 0.7;
+constexpr double kRecurrenceShare = 0.75;
 
 // The binomials double in each row, so three rows add up to 7 products: under 2^53.
 constexpr std::size_t kRowsUnreduced = 3;
+
+// Whole rows outgrow the second-level cache, so a band of rows goes along them a tile at a time.
+// A tile's places then take 28 kB. A place needs the row before it up to two places further on.
+constexpr std::size_t kBandRows = 12;
+constexpr std::size_t kTilePlaces = 32;
+constexpr std::size_t kLag = 2;
+
+// The numbers that are rebuilt together, and so read the cofactors from memory only once.
+constexpr std::size_t kNumbersAtOnce = 16;
 
 // The count of all deals is (2u + k)! / (2^u u!).
 double bits_for(std::size_t unseen, std::size_t known) {
@@ -58,17 +67,38 @@ class Recurrence {
     std::vector<Residues> run(Control& control) {
         seed_binomials();
         if (k_ > 0) seed_surjections(control);
-        for (std::size_t a = 0; 2 * a <= u_; ++a) {
-            if (a > 0 && k_ > 0) next_e(a);
-            k_ > 0 ? fill_row<true>(a) : fill_row<false>(a);
-            if ((a + 1) % kRowsUnreduced == 0) reduce_sums(a + 1 - kRowsUnreduced);
+        for (std::size_t a = 0; 2 * a <= u_; a += kBandRows) {
+            fill_band(a, std::min(kBandRows, (u_ / 2) + 1 - a));
             control.check();
         }
-        reduce_sums(0);
+        reduce_sums({0, u_ + 1});
         return std::move(deals_);
     }
 
   private:
+    struct Places {
+        std::size_t first;
+        std::size_t end;
+    };
+
+    void fill_band(std::size_t top, std::size_t rows) {
+        const std::size_t last = u_ - top + (kLag * rows) + kRowsUnreduced;
+        for (std::size_t start = 0; start <= last; start += kTilePlaces) {
+            for (std::size_t a = top; a < top + rows; ++a) {
+                const auto lagging = [lag = kLag * (a - top)](std::size_t d) {
+                    return d - std::min(d, lag);
+                };
+                const auto of_row = [&](std::size_t row) {
+                    return Places{std::max(row, lagging(start)),
+                                  std::min(u_ + 1 - row, lagging(start + kTilePlaces))};
+                };
+                if (a > 0 && k_ > 0) next_e(a, of_row(a));
+                k_ > 0 ? fill_row<true>(a, of_row(a)) : fill_row<false>(a, of_row(a));
+                if ((a + 1) % kRowsUnreduced == 0) reduce_sums(of_row(a + 1 - kRowsUnreduced));
+            }
+        }
+    }
+
     void seed_binomials() {
         const std::size_t steps = u_ + k_;
         Residues factorial = Residues::all(1);
@@ -103,10 +133,10 @@ class Recurrence {
     }
 
     // This and fill_row overwrite row a - 1 in place.
-    void next_e(std::size_t a) {
+    void next_e(std::size_t a, Places places) {
         const Moduli moduli = moduli_;
         const Residues over_2a = reciprocals_[2 * a];
-        for (std::size_t d = a; d + a <= u_; ++d) {
+        for (std::size_t d = places.first; d < places.end; ++d) {
             const double back = twice_m_less_one(a, d);
             const Residues multiple = moduli.reduced([&](std::size_t i) {
                 return (back * e_[d + 1][i]) + h_[d + 1][i] - (2 * f_[d + 1][i]);
@@ -119,16 +149,17 @@ class Recurrence {
     }
 
     template <bool kHasKnown>
-    void fill_row(std::size_t a) {
+    void fill_row(std::size_t a, Places places) {
+        if (places.first >= places.end) return;
         const Moduli moduli = moduli_;  // A copy stays in registers, as no store can change it.
         const auto k = static_cast<double>(k_);
         const auto open = static_cast<double>(k_ + (2 * a));
         static constexpr Residues kZero;
-        const Residues* f_before = &kZero;
-        const Residues* h_before = &kZero;
-        std::size_t d = a;
-        if (a == 0 && !kHasKnown) f_before = &(f_[0] = deals_[d++] = Residues::all(1));
-        for (; d + a <= u_; ++d) {
+        std::size_t d = places.first;
+        const Residues* f_before = d > a ? &f_[d - 1] : &kZero;
+        const Residues* h_before = d > a ? &h_[d - 1] : &kZero;
+        if (d == 0 && !kHasKnown) f_before = &(f_[0] = deals_[d++] = Residues::all(1));
+        for (; d < places.end; ++d) {
             const double back = twice_m_less_one(a, d);
             PYPROBE_LANES
             for (std::size_t i = 0; i < kLanes; ++i) {
@@ -149,10 +180,9 @@ class Recurrence {
         }
     }
 
-    // Of all places in row a.
-    void reduce_sums(std::size_t a) {
+    void reduce_sums(Places places) {
         const Moduli moduli = moduli_;
-        for (std::size_t d = a; d + a <= u_; ++d) {
+        for (std::size_t d = places.first; d < places.end; ++d) {
             PYPROBE_LANES
             for (std::size_t i = 0; i < kLanes; ++i) {
                 deals_[d][i] = moduli.reduced(i, deals_[d][i]);
@@ -213,8 +243,12 @@ NumberRow count_deals(std::size_t pairs, std::size_t known, std::size_t threads,
         });
     });
     NumberRow deals(unseen + 1, remainders.width());
-    for_each_index(unseen + 1, workers, 1 - kRecurrenceShare, control, [&](std::size_t d) {
-        remainders.rebuild(std::span(shares).subspan(d * primes, primes), deals[d]);
+    const std::size_t batches = (unseen / kNumbersAtOnce) + 1;
+    for_each_index(batches, workers, 1 - kRecurrenceShare, control, [&](std::size_t batch) {
+        const std::size_t first = batch * kNumbersAtOnce;
+        const std::size_t count = std::min(kNumbersAtOnce, unseen + 1 - first);
+        remainders.rebuild(std::span(shares).subspan(first * primes, count * primes),
+                           {&deals[first], count});
     });
     return deals;
 }

@@ -64,24 +64,28 @@ Residues Remainders::share_factors(std::size_t block) const {
     return here.inverse(cofactor);
 }
 
-void Remainders::rebuild(std::span<const std::int32_t> shares, Number& number) const {
-    double multiples = 0;
-    const auto term = [&](std::size_t pair) {
+void Remainders::rebuild(std::span<const std::int32_t> shares, std::span<Number> numbers) const {
+    std::vector<double> multiples(numbers.size());
+    const auto term = [&](std::size_t at, std::size_t pair) {
+        const std::int32_t* const two = &shares[(at * primes_.size()) + (2 * pair)];
         const std::int64_t p = primes_[2 * pair];
         const std::int64_t q = primes_[(2 * pair) + 1];
         // The multiple of pq that is added keeps the factor above 0.
-        const std::int64_t factor =
-            (shares[2 * pair] * q) + (shares[(2 * pair) + 1] * p) + (3 * p * q);
-        multiples += static_cast<double>(factor) / static_cast<double>(p * q);
+        const std::int64_t factor = (two[0] * q) + (two[1] * p) + (3 * p * q);
+        multiples[at] += static_cast<double>(factor) / static_cast<double>(p * q);
         return Plus{static_cast<Word>(factor), cofactors_[pair]};
     };
     for (std::size_t first = 0; first < cofactors_.size(); first += kLanes / 2) {
-        [&]<std::size_t... Pair>(std::index_sequence<Pair...>) {
-            combine(number, 1, Plus{1, number}, term(first + Pair)...);
-        }(std::make_index_sequence<kLanes / 2>{});
+        for (std::size_t at = 0; at < numbers.size(); ++at) {
+            [&]<std::size_t... Pair>(std::index_sequence<Pair...>) {
+                combine(numbers[at], 1, Plus{1, numbers[at]}, term(at, first + Pair)...);
+            }(std::make_index_sequence<kLanes / 2>{});
+        }
     }
-    combine(number, 1, Plus{1, number},
-            Minus{static_cast<Word>(std::llround(multiples)), product_[0]});
+    for (std::size_t at = 0; at < numbers.size(); ++at) {
+        combine(numbers[at], 1, Plus{1, numbers[at]},
+                Minus{static_cast<Word>(std::llround(multiples[at])), product_[0]});
+    }
 }
 
 }  // namespace pyprobe::memory

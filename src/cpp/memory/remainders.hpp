@@ -27,8 +27,9 @@ class Remainders {
     // What turns the residues of this block into shares.
     Residues share_factors(std::size_t block) const;
 
-    // `number` must be 0 before. A share may be negative, as a residue may.
-    void rebuild(std::span<const std::int32_t> shares, Number& number) const;
+    // The numbers must be 0 before, and their shares come one number after another. A share may be
+    // negative, as a residue may.
+    void rebuild(std::span<const std::int32_t> shares, std::span<Number> numbers) const;
 
   private:
     std::span<const std::uint32_t> primes_;
