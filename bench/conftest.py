@@ -4,7 +4,9 @@ import shlex
 import subprocess
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
+from operator import truediv
 from pathlib import Path
+from statistics import median
 
 import pytest
 
@@ -25,6 +27,7 @@ class Row:
     extrapolated: bool = False
     other_seconds: float | None = None
     other_answer: str = ""
+    gain: float | None = None
     speedup: float = 1 / 1.1
     holds: bool = True
 
@@ -116,6 +119,8 @@ def race(benchmark, pytestconfig, other_build):
             return take_turns(call, answer)
         other = None if alone or any(peer in runner for peer in PEERS) else other_build()
         benchmark.group = case
+        if other:
+            rounds = max(rounds, other.turns_to_fill())
         result = benchmark.pedantic(call, setup=other and other.take_turn, rounds=rounds)
         if benchmark.stats:
             seconds = benchmark.stats.stats.min * scale
@@ -126,8 +131,11 @@ def race(benchmark, pytestconfig, other_build):
                 row := Row(case, runner, seconds, text, baseline, target, guide, scale != 1)
             )
             row.holds = holds(result)
-            if turn := other and other.best_turn():
-                row.other_seconds, row.other_answer, row.speedup = turn[0] * scale, turn[1], speedup
+            if other and other.times:
+                row.other_seconds, row.other_answer = min(other.times) * scale, other.answer
+                # The machine's speed drifts, but little between two calls in a row.
+                row.gain = median(map(truediv, other.times, benchmark.stats.stats.data))
+                row.speedup = speedup
             elif other:
                 row.other_answer = "no time"
         return result
@@ -148,7 +156,7 @@ def ratio_text(ratio):
 
 def cells(row, baseline):
     ratio = baseline.seconds / row.seconds if baseline else None
-    gain = row.other_seconds and row.other_seconds / row.seconds
+    gain = row.gain
     missed = (
         (row.target and ratio and ratio < row.target)
         or (row.guide and row.seconds > row.guide)

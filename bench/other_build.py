@@ -11,6 +11,8 @@ import pytest
 
 _MARK = "@@turn "
 _SECONDS_TO_END = 30
+_SECONDS_TO_FILL = 2
+_MOST_TURNS = 200
 
 
 class OtherBuild:
@@ -26,20 +28,28 @@ class OtherBuild:
             encoding="utf-8",
             bufsize=1,
         )
-        self._turns = []
+        self.times = []
+        self.answer = ""
+        self._is_ahead = False
 
     def take_turn(self):
         """A build that lacks the feature fails its test, and so gives no time."""
+        if self._is_ahead:
+            self._is_ahead = False
+            return
         with suppress(BrokenPipeError):
             self._process.stdin.write("call\n")
         for line in self._process.stdout:
             if _MARK in line:
-                self._turns.append(json.loads(line.partition(_MARK)[2]))
+                seconds, self.answer = json.loads(line.partition(_MARK)[2])
+                self.times.append(seconds)
                 return
 
-    def best_turn(self):
-        """The least seconds with their answer, or None."""
-        return min(self._turns, default=None)
+    def turns_to_fill(self):
+        """A short call needs many turns for a steady ratio. This takes the first of them."""
+        self.take_turn()
+        self._is_ahead = True
+        return min(_MOST_TURNS, int(_SECONDS_TO_FILL / self.times[0])) if self.times else 0
 
     def close(self):
         """The test gets time to end by itself, or what it has started would run on."""
