@@ -3,8 +3,8 @@
 
 #include <array>
 
+#include "slots/credits.hpp"
 #include "slots/merge/tracks.hpp"
-#include "slots/tables.hpp"
 
 namespace pyprobe::slots::merge {
 
@@ -16,16 +16,15 @@ struct WinCells {
     Word multiplier = 0;  // 0 while no wild has one above 1.
 
     WinCells with(WinCells other, Combine combine) const {
-        WinCells both{std::max(kind, other.kind), std::max(multiplier, other.multiplier)};
-        if (combine == Combine::kSum) both.multiplier = checked_sum(multiplier, other.multiplier);
-        if (combine == Combine::kProduct && multiplier != 0 && other.multiplier != 0) {
-            both.multiplier = checked_product(multiplier, other.multiplier);
-        }
-        return both;
+        const Word both = combined(combine, factor(), other.factor());
+        if (both == kTooMuch) throw DoesNotFit();
+        return {std::max(kind, other.kind), both > 1 ? both : 0};
     }
 
+    Word factor() const { return std::max<Word>(multiplier, 1); }
+
     Prize multiplied(Prize listed) const {
-        return {checked_product(listed.credits, std::max<Word>(multiplier, 1)), listed.awards};
+        return {checked_product(listed.credits, factor()), listed.awards};
     }
 
     // What these cells win for a target.

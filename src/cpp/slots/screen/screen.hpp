@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "slots/columns.hpp"
+#include "slots/credits.hpp"
 #include "slots/screen/cells.hpp"
 #include "support/cpu.hpp"
 #include "support/invariant.hpp"
@@ -33,30 +34,6 @@ using Screen = std::array<Window, kMaxReels>;
 
 inline Symbol symbol_at(const Screen& screen, Cell cell) {
     return screen[cell.window].cells[cell.row];
-}
-
-// Credits never wrap: they stick at this, which is past kMaxCredits and so a fault.
-inline constexpr Word kTooMuch = ~Word{0};
-
-inline Word capped_sum(Word a, Word b) {
-    return a + b < a ? kTooMuch : a + b;
-}
-
-inline Word capped_product(Word a, Word b) {
-    const DoubleWord product = multiply(a, b);
-    return product.high != 0 ? kTooMuch : product.low;
-}
-
-inline void add(Prize& total, Prize prize) {
-    total = {capped_sum(total.credits, prize.credits), total.awards + prize.awards};
-}
-
-inline Prize multiplied(Prize prize, Word factor) {
-    return {capped_product(prize.credits, factor), prize.awards};
-}
-
-inline bool is_fault(Prize prize) {
-    return prize.credits > kMaxCredits;
 }
 
 // The least count from `from` on that wins, or prizes.size() if none does.

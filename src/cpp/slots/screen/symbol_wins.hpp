@@ -5,7 +5,7 @@
 #include <span>
 
 #include "slots/screen/layout.hpp"
-#include "slots/screen/multipliers.hpp"
+#include "slots/screen/levels.hpp"
 
 namespace pyprobe::slots {
 

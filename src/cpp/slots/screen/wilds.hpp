@@ -1,7 +1,7 @@
 // What the wilds among a win's cells do to it.
 #pragma once
 
-#include "slots/screen/multipliers.hpp"
+#include "slots/screen/levels.hpp"
 
 namespace pyprobe::slots {
 

@@ -1,7 +1,7 @@
 // What lies on a screen besides the symbols that it shows, and the cells that a feature holds.
 #pragma once
 
-#include "slots/screen/multipliers.hpp"
+#include "slots/screen/levels.hpp"
 #include "slots/simulation/round_tables.hpp"
 
 namespace pyprobe::slots::simulation {

@@ -1,28 +1,9 @@
-// How multipliers combine, and those that stay on the screen's positions.
+// The multipliers that stay on the screen's positions.
 #pragma once
 
 #include "slots/screen/screen.hpp"
 
 namespace pyprobe::slots {
-
-// Takes one more factor into a multiplier, which is 1 at first. Only factors above 1 count.
-inline Word combined(Combine combine, Word multiplier, Word factor) {
-    if (combine == Combine::kProduct) return capped_product(multiplier, factor);
-    if (combine == Combine::kSum && multiplier > 1 && factor > 1) {
-        return capped_sum(multiplier, factor);
-    }
-    return std::max(multiplier, factor);
-}
-
-// The same for a factor above 1 that comes so many times.
-inline Word combined(Combine combine, Word multiplier, Word factor, std::size_t times) {
-    if (combine != Combine::kProduct) {
-        const Word copies = combine == Combine::kSum ? times : Word{times > 0};
-        return combined(combine, multiplier, capped_product(factor, copies));
-    }
-    for (; times > 0; --times) multiplier = capped_product(multiplier, factor);
-    return multiplier;
-}
 
 // The levels of cell multipliers: how often each position has been in a win.
 class Levels {
