@@ -59,7 +59,7 @@ def test_writing(race, tmp_path, stops):
         answer=lambda _: size(page),
         **growth(stops, 250),
     )
-    assert f">{stops - 1}</td>" in page.read_text(encoding="utf-8")
+    assert f">{stops - 1:,}</td>" in page.read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize("stops", [250, 2500])
