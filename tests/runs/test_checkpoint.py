@@ -117,6 +117,19 @@ def test_the_stored_simulation_of_version_1_still_opens(path, monkeypatch):
     assert (result.seed, result.rtp.value) == (7, pytest.approx(4501 / 18_000, rel=1e-12))
 
 
+def test_the_stored_files_of_a_game_with_state_still_open(path, monkeypatch):
+    game = slots.load(STORED / "state.toml")
+    assert game.hash == "dbb8b276cde3e736af7ae9c56be51c0e24404f698f1709ad8174b013ce813873"
+    assert slots.load(STORED / "version-0.2.0.xlsx") == game
+    played = slots.simulate(game, rounds=1000, seed=7)
+    monkeypatch.setattr("pyprobe.slots.run.simulator.rounds_job.RoundsJob.run", None)
+    shutil.copy(STORED / "version-0.2.0.checkpoint", path)
+    resumed = slots.simulate(game, rounds=1000, checkpoint=path)
+    assert (resumed.seed, resumed.spins, resumed.rtp) == (7, 1105, played.rtp)
+    exact = slots.analyze(game, method="scan", checkpoint=path)
+    assert exact.rtp == Fraction(97371953, 362797056)
+
+
 KILLED_WHILE_WRITING = """
 import json, os, pathlib, sys
 from pyprobe import slots

@@ -1,4 +1,4 @@
-"""Games and results that version 0.1.0 pickled, each beside the figures that it gave there."""
+"""Games and results that each release pickled, each beside the figures that it gave there."""
 
 import gzip
 import pickle
@@ -12,8 +12,12 @@ from pyprobe import slots
 from pyprobe.slots.run import kernels
 from pyprobe.stats import Bounded, BoundedDistribution
 
-DATA = gzip.decompress((Path(__file__).parent / "stored" / "version-0.1.0.pickle.gz").read_bytes())
-STORED = pickle.loads(DATA)
+FOLDER = Path(__file__).with_name("stored")
+DATA, LATER = (
+    gzip.decompress((FOLDER / f"version-{version}.pickle.gz").read_bytes())
+    for version in ("0.1.0", "0.2.0")
+)
+STORED = pickle.loads(DATA) | pickle.loads(LATER)
 # These are judged afresh, by the pay table as well.
 REVISED = {"settled"}
 
@@ -58,6 +62,8 @@ def test_a_stored_analysis_is_not_counted_again(monkeypatch, tmp_path):
     slots.report(result, tmp_path / "par.html")
 
 
-def test_a_fresh_process_opens_them():
+@pytest.mark.parametrize("data", [DATA, LATER], ids=["0.1.0", "0.2.0"])
+def test_a_fresh_process_opens_them(data):
     code = "import pickle, sys; print(len(pickle.load(sys.stdin.buffer)))"
-    assert int(subprocess.check_output([sys.executable, "-c", code], input=DATA)) == len(STORED)
+    opened = subprocess.check_output([sys.executable, "-c", code], input=data)
+    assert int(opened) == len(pickle.loads(data))
