@@ -9,7 +9,7 @@ from fractions import Fraction
 
 import pytest
 
-from pyprobe import InputError, LimitError, slots
+from pyprobe import BackendError, InputError, LimitError, slots
 from pyprobe.backends.selector import why_missing
 from pyprobe.slots.model.formulas import Reading
 from pyprobe.slots.run.counting import SpinCounter
@@ -232,6 +232,19 @@ def test_too_large_a_win_is_refused():
     spec = tumble_game(2) | {"scatters": {"S": {"pays": {3: 2**63 - 1}}}, "cascade": {}}
     with pytest.raises(LimitError, match="more than the limit"):
         slots.analyze(quiet_game(spec), method="merge")
+
+
+def test_an_expanding_wild_that_draws_is_declined_by_name():
+    spec = {
+        "wins": "anywhere",
+        "rows": 2,
+        "reels": ["A W - -", "A - B -", "A B - -"],
+        "pays": {"A": {"4+": 5}},
+        "wilds": {"W": {"expands": True, "multiplier": {2: 1, 3: 1}}},
+        "cascade": {},
+    }
+    with pytest.raises(BackendError, match="both expands and draws its multiplier"):
+        slots.analyze(quiet_game(spec), backend="cpp", method="merge")
 
 
 def test_more_symbols_than_counters_are_scanned():

@@ -64,6 +64,9 @@ _DECLINES: dict[MethodName, _Traits] = {
         **(_NO_CASCADES | _CLUSTERS | _NEVER_NATIVE),
         "wins that do not pay anywhere": lambda spin, _: spin.wins != "anywhere",
         "a cascade with screen events": lambda _, request: request.by_screen,
+        "a wild that both expands and draws its multiplier": lambda spin, _: any(
+            wild.expands and len(wild.multipliers) > 1 for wild in spin.wilds.values()
+        ),
     },
     "scan": _NEVER_NATIVE,
     "simulator": {},
