@@ -11,7 +11,8 @@ constexpr std::size_t kFullChunk = 512;
 
 Word* Outbox::take(std::size_t words) {
     // In steps, since all threads share the sum.
-    if ((uncharged_ += words) >= kLeastChunk) {
+    uncharged_ += words;
+    if (uncharged_ >= kLeastChunk) {
         bytes_.fetch_add(std::exchange(uncharged_, 0) * sizeof(Word), std::memory_order_relaxed);
     }
     return slabs_.take(words);

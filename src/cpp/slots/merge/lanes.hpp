@@ -11,7 +11,7 @@ namespace pyprobe::slots::merge {
 inline constexpr std::size_t kBatchSize = 16;
 
 template <typename Lane>
-struct alignas(64) Lanes {
+struct alignas(kBatchSize * sizeof(Lane)) Lanes {
 #if defined(__GNUC__)
     // GCC 12 does not vectorise the loops below well.
     using Values [[gnu::vector_size(kBatchSize * sizeof(Lane))]] = Lane;
