@@ -40,8 +40,9 @@ inline bool same(Words a, Words b) {
 // full comparison equates it.
 class Interner {
   public:
-    std::uint32_t intern(Words words) {
-        const Word hash = hash_of(words);
+    std::uint32_t intern(Words words) { return intern(words, hash_of(words)); }
+
+    std::uint32_t intern(Words words, Word hash) {
         if (2 * size() >= index_.size()) grow();
         Slot& slot = index_[place_of(words, hash)];
         return slot.start == kFree ? add(slot, static_cast<std::uint32_t>(hash), words)
