@@ -2,8 +2,10 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 
 #if defined(_MSC_VER) && defined(_WIN64) && !defined(__SIZEOF_INT128__)
 #include <intrin.h>
@@ -128,6 +130,18 @@ struct Wide {
     template <std::size_t M>
     void add_product(const Wide<M>& other, Word factor) {
         static_assert(M <= N);
+#if defined(__SIZEOF_INT128__)
+        // GCC keeps the carry in a flag only for its own type of two words.
+        if constexpr (M == 2 && N == 2 && std::endian::native == std::endian::little) {
+            __uint128_t total = 0;
+            __uint128_t each = 0;
+            std::memcpy(&total, words.data(), sizeof total);
+            std::memcpy(&each, other.words.data(), sizeof each);
+            total += each * factor;
+            std::memcpy(words.data(), &total, sizeof total);
+            return;
+        }
+#endif
         Word carry = 0;
         for (std::size_t i = 0; i + 1 < N; ++i) {
             words[i] = multiply_add(i < M ? other.words[i] : 0, factor, words[i], carry);

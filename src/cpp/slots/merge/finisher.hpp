@@ -2,8 +2,6 @@
 // so the last two reels can be crossed together with no state in between.
 #pragma once
 
-#include <cstring>
-
 #include "slots/merge/batch.hpp"
 #include "slots/merge/plan.hpp"
 #include "slots/merge/vector_finisher.hpp"
@@ -116,22 +114,6 @@ class Finisher {
                     [&](const auto& ends) { add_ends(weighted, ends); });
     }
 
-    static void add_product(Wide<N>& sum, const Wide<N>& factor, Word weight) {
-#if defined(__SIZEOF_INT128__)
-        // GCC keeps the carry in a flag only for its own type of two words.
-        if constexpr (N == 2 && std::endian::native == std::endian::little) {
-            __uint128_t total = 0;
-            __uint128_t each = 0;
-            std::memcpy(&total, sum.words.data(), sizeof total);
-            std::memcpy(&each, factor.words.data(), sizeof each);
-            total += each * weight;
-            std::memcpy(sum.words.data(), &total, sizeof total);
-            return;
-        }
-#endif
-        sum.add_product(factor, weight);
-    }
-
     template <typename Ends>
     PYPROBE_HOT_LOOP void add_ends(std::span<const WeightedSpin> spins, const Ends& ends) {
         control_.check();
@@ -142,7 +124,7 @@ class Finisher {
             for (const View::Entry& entry : ends.view.entries) {
                 const Word weight = entry.weight;
                 for (std::size_t i = 0; i < lanes; ++i) {
-                    add_product(weight_of(amounts->values[i]), factors[i], weight);
+                    weight_of(amounts->values[i]).add_product(factors[i], weight);
                 }
                 ++amounts;
             }
