@@ -57,13 +57,16 @@ def at_each_level(monkeypatch, compute):
         yield compute()
 
 
-@pytest.mark.parametrize("seed", range(60))
-def test_every_level_plays_the_same_rounds(seed, monkeypatch):
-    rounds = range(1500)
-    job = RoundsJob(make_plan(full_size_game(seed)._rules), seed, rounds, True)
-    portable, *others = at_each_level(monkeypatch, lambda: job.run((rounds,), 1, None))
+def assert_same_rounds(game, seed, monkeypatch):
+    job = RoundsJob(make_plan(game._rules), seed, range(1500), True)
+    portable, *others = at_each_level(monkeypatch, lambda: job.run((job.rounds,), 1, None))
     assert portable.hits
     assert all(totals == portable for totals in others)
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_every_level_plays_the_same_rounds(seed, monkeypatch):
+    assert_same_rounds(full_size_game(seed), seed, monkeypatch)
 
 
 def area_game(seed, **changes):
@@ -104,10 +107,7 @@ def area_game(seed, **changes):
 
 @pytest.mark.parametrize("seed", range(48))
 def test_every_level_plays_whole_screens_alike(seed, monkeypatch):
-    job = RoundsJob(make_plan(area_game(seed)._rules), seed, range(1500), True)
-    portable, *others = at_each_level(monkeypatch, lambda: job.run((job.rounds,), 1, None))
-    assert portable.hits
-    assert all(totals == portable for totals in others)
+    assert_same_rounds(area_game(seed), seed, monkeypatch)
 
 
 STEPS = [[1, 1, 2, 4], [3], [1, 255, 256, 65_535], [2, 1, 65_536], [*range(1, 65)], [*range(1, 66)]]
@@ -117,10 +117,7 @@ STEPS = [[1, 1, 2, 4], [3], [1, 255, 256, 65_535], [2, 1, 65_536], [*range(1, 65
 @pytest.mark.parametrize("steps", STEPS)
 def test_every_level_raises_cell_multipliers_alike(seed, steps, monkeypatch):
     game = area_game(seed, wilds={"V": {}}, cell_multipliers={"steps": steps})
-    job = RoundsJob(make_plan(game._rules), seed, range(1500), True)
-    portable, *others = at_each_level(monkeypatch, lambda: job.run((job.rounds,), 1, None))
-    assert portable.hits
-    assert all(totals == portable for totals in others)
+    assert_same_rounds(game, seed, monkeypatch)
 
 
 @pytest.mark.parametrize("name", ["lines", "cascades", "clusters", "ways", "cell-multipliers"])
